@@ -1,0 +1,20 @@
+"""The program under test and the outside data, as scripts/bench and .ci/run name them."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+from typing import Any
+
+DATA = Path(os.environ.get("DATA", "../shared/data"))
+BINARY = os.environ.get("LINE_SHARPNESS", "target/release/line_sharpness")
+KEPT = Path("target/bench")
+
+
+def run(*arguments: object) -> str:
+    command = [BINARY, *map(str, arguments)]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+
+
+def report(*arguments: object) -> Any:
+    return json.loads(run(*arguments, "--json"))

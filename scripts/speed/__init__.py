@@ -1,0 +1,1 @@
+"""Measures and tunes the speed and accuracy of the staged search."""

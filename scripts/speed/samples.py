@@ -1,0 +1,79 @@
+"""The positions that the staged search is tuned on, and the others that it is reported on."""
+
+import csv
+import gzip
+import random
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import chess
+
+Part = Literal["tune", "report"]
+SEED = 1
+HARD_PUZZLE = 2000
+MIDDLEGAME_PLIES = (20, 60)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A position, as the SAN moves that lead to it from the start."""
+
+    kind: str
+    moves: tuple[str, ...]
+
+    def board(self) -> chess.Board:
+        board = chess.Board()
+        for move in self.moves:
+            board.push_san(move)
+        return board
+
+
+def part_of(name: str) -> Part:
+    return "tune" if zlib.crc32(name.encode()) % 2 else "report"
+
+
+def openings(data: Path, part: Part) -> list[Sample]:
+    """Named opening lines. An ECO code belongs to one part, so close relatives stay together."""
+    with (data / "openings.tsv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file, delimiter="\t") if part_of(row["eco"]) == part]
+    random.Random(SEED).shuffle(rows)
+    return [
+        Sample("opening", tuple(word for word in row["pgn"].split() if not word.endswith(".")))
+        for row in rows
+    ]
+
+
+def middlegames(data: Path, part: Part) -> list[Sample]:
+    """One position from each game, in a fixed random order."""
+    with gzip.open(data / "games.tsv.gz", "rt", encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file, delimiter="\t") if part_of(row["id"]) == part]
+    generator = random.Random(SEED)
+    generator.shuffle(rows)
+    games = ((row["moves"].split(), generator.randint(*MIDDLEGAME_PLIES)) for row in rows)
+    return [Sample("middlegame", tuple(moves[:ply])) for moves, ply in games if len(moves) > ply]
+
+
+def samples(data: Path, part: Part, opening_count: int, middlegame_count: int) -> list[Sample]:
+    """The first so many of each kind that are not finished games."""
+
+    def playable(candidates: list[Sample], count: int) -> list[Sample]:
+        return [one for one in candidates[: count * 2] if not one.board().is_game_over()][:count]
+
+    return playable(openings(data, part), opening_count) + playable(
+        middlegames(data, part), middlegame_count
+    )
+
+
+def puzzles(data: Path, count: int) -> list[tuple[str, str]]:
+    """Hard puzzles, as a FEN and the move that solves it. They stand in for test suites."""
+    with gzip.open(data / "puzzles.csv.gz", "rt", encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if int(row["Rating"]) >= HARD_PUZZLE]
+    found = []
+    for row in rows[:count]:
+        board = chess.Board(row["FEN"])
+        mistake, solution = row["Moves"].split()[:2]
+        board.push_uci(mistake)
+        found.append((board.fen(), solution))
+    return found

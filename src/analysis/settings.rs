@@ -1,0 +1,69 @@
+//! What the user may choose, and the checked form of it.
+
+use std::path::PathBuf;
+
+use crate::{
+    engine::{config::checked_depth, evaluator::Limit, spec::EngineSpec},
+    error::{Result, refuse},
+    metric::classify::{Scale, Thresholds},
+};
+
+const DEFAULT_DEPTH: u8 = 15;
+const MAX_MOVETIME_MILLISECONDS: u32 = 3_600_000;
+
+/// How to analyse. Each field is the command line's flag of that name, with the same default.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// A name in the config, a path, a program or a command line.
+    pub engine: Option<String>,
+    /// UCI options, as names and values.
+    pub engine_options: Vec<(String, String)>,
+    /// A config file other than the user's.
+    pub config: Option<PathBuf>,
+    /// The depth to which the best move and the doubtful ones are searched.
+    pub depth: Option<u8>,
+    /// Milliseconds for each move, in place of a depth.
+    pub movetime: Option<u32>,
+    /// How many engines run at once.
+    pub jobs: Option<usize>,
+    /// Search every move to the full depth.
+    pub exhaustive: bool,
+    /// A move that loses less is ok.
+    pub ok: Option<f64>,
+    /// A move that loses this or more is bad.
+    pub bad: Option<f64>,
+    /// The unit of `ok` and `bad`.
+    pub scale: Scale,
+}
+
+/// Everything but the position and the engine that a report depends on.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Settings {
+    pub limit: Limit,
+    pub exhaustive: bool,
+    pub thresholds: Thresholds,
+}
+
+impl Settings {
+    pub(crate) fn new(options: &Options) -> Result<Self> {
+        let limit = match (options.depth, options.movetime) {
+            (Some(_), Some(_)) => refuse!("give a depth or a move time, not both"),
+            (_, Some(time @ 1..=MAX_MOVETIME_MILLISECONDS)) => Limit::Milliseconds(time),
+            (_, Some(time)) => refuse!(
+                "the move time must be from 1 to {MAX_MOVETIME_MILLISECONDS} ms, not {time}"
+            ),
+            (depth, None) => Limit::Depth(checked_depth(depth.unwrap_or(DEFAULT_DEPTH).into())?),
+        };
+        let thresholds = Thresholds::new(options.scale, options.ok, options.bad)?;
+        Ok(Self { limit, exhaustive: options.exhaustive, thresholds })
+    }
+
+    /// Takes the engine's own default depth, where the user chose no limit.
+    pub(super) fn suited_to(self, spec: &EngineSpec, options: &Options) -> Self {
+        match (options.depth, options.movetime, spec.default_depth) {
+            (None, None, Some(depth)) => Self { limit: Limit::Depth(depth), ..self },
+            _ => self,
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! A start position and legal moves.
+
+use shakmaty::{Chess, Move, Position};
+
+use super::{state::GameState, typed};
+use crate::error::{Error, Result, refuse};
+
+/// Far beyond any game that was ever played.
+pub(crate) const MAX_PLIES: usize = 2000;
+
+/// A start position and the moves that lead on from it. It cannot hold an illegal move.
+#[derive(Debug, Clone)]
+pub struct Line {
+    start: Chess,
+    moves: Vec<Move>,
+    end: Chess,
+}
+
+impl Line {
+    /// Reads moves, a FEN, a FEN followed by moves, a PGN game or a Lichess analysis URL.
+    ///
+    /// ```
+    /// use line_sharpness::Line;
+    ///
+    /// assert!(Line::parse("1.e4 c6 2.d4 d5").is_ok());
+    /// assert!(Line::parse("e4 e4").is_err());
+    /// ```
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        typed::read(None, text, false)
+    }
+
+    pub(crate) fn new(start: Chess) -> Self {
+        Self { end: start.clone(), start, moves: Vec::new() }
+    }
+
+    pub(crate) fn push(&mut self, next: Move) -> Result<()> {
+        if self.moves.len() >= MAX_PLIES {
+            refuse!("the line is longer than the limit of {MAX_PLIES} plies");
+        }
+        if !self.end.is_legal(next) {
+            refuse!("{next} is not legal in {}", super::fen::write(&self.end));
+        }
+        self.end.play_unchecked(next);
+        self.moves.push(next);
+        Ok(())
+    }
+
+    pub(crate) fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    pub(crate) fn end_position(&self) -> &Chess {
+        &self.end
+    }
+
+    /// Every position of the line, with the move played in it. The last has none.
+    pub(crate) fn steps(&self) -> Vec<(GameState, Option<Move>)> {
+        let mut state = GameState::new(self.start.clone());
+        let mut steps = Vec::with_capacity(self.moves.len() + 1);
+        for &played in &self.moves {
+            let next = state.after(played);
+            steps.push((state, Some(played)));
+            state = next;
+        }
+        steps.push((state, None));
+        steps
+    }
+
+    pub(crate) fn end(&self) -> GameState {
+        let start = GameState::new(self.start.clone());
+        self.moves.iter().fold(start, |state, &played| state.after(played))
+    }
+}

@@ -1,0 +1,12 @@
+//! Turns what people type into checked chess values.
+
+pub(crate) mod fen;
+pub(crate) mod line;
+pub(crate) mod notation;
+pub(crate) mod pgn;
+#[cfg(test)]
+pub(crate) mod random_games;
+pub(crate) mod score;
+pub(crate) mod state;
+pub(crate) mod typed;
+mod url;

@@ -1,0 +1,187 @@
+//! A position with as much of its past as the rules and the engines need.
+
+use std::{num::NonZeroU32, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+use shakmaty::{
+    CastlingMode, Chess, EnPassantMode, Move, Position, Square, uci::UciMove, zobrist::Zobrist64,
+};
+
+use super::fen;
+
+/// From this halfmove clock on, a search may run into the fifty-move rule.
+const CLOCK_THAT_MATTERS: u32 = 40;
+const FIFTY_MOVES: u32 = 100;
+
+/// Whether the game goes on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// There is a move to make.
+    Playing,
+    /// The side to move is mated.
+    Checkmate,
+    /// The side to move has no move and is not in check.
+    Stalemate,
+    /// Dead material, a third repetition or the fifty-move rule.
+    Draw,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct GameState {
+    position: Chess,
+    last_move: Option<Move>,
+    /// The position after the last capture or pawn move: nothing before it can recur.
+    origin: Arc<Chess>,
+    /// Each move since `origin`, with the hash of the position it was played in.
+    since_origin: Vec<(Zobrist64, Move)>,
+    has_repeated: bool,
+    occurrences: usize,
+}
+
+/// What an engine is told about a position. Two ways into one position give equal values,
+/// unless their history can change the score.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct CanonicalPosition {
+    pub fen: String,
+    pub moves: Vec<UciMove>,
+    /// `Chess960` only if the castling rights cannot be said in standard chess.
+    pub mode: CastlingMode,
+    /// The position after `moves`.
+    pub reached: Chess,
+}
+
+impl GameState {
+    pub(crate) fn new(position: Chess) -> Self {
+        Self {
+            origin: Arc::new(position.clone()),
+            position,
+            last_move: None,
+            since_origin: Vec::new(),
+            has_repeated: false,
+            occurrences: 1,
+        }
+    }
+
+    pub(crate) fn position(&self) -> &Chess {
+        &self.position
+    }
+
+    /// The state after a legal move.
+    pub(crate) fn after(&self, legal: Move) -> Self {
+        let mut position = self.position.clone();
+        position.play_unchecked(legal);
+        if legal.is_zeroing() {
+            return Self { last_move: Some(legal), ..Self::new(position) };
+        }
+        let mut since_origin = Vec::with_capacity(self.since_origin.len() + 1);
+        since_origin.extend_from_slice(&self.since_origin);
+        since_origin.push((hash(&self.position), legal));
+        let reached = hash(&position);
+        let earlier = since_origin.iter().filter(|(seen, _)| *seen == reached).count();
+        Self {
+            position,
+            last_move: Some(legal),
+            origin: Arc::clone(&self.origin),
+            since_origin,
+            has_repeated: self.has_repeated || earlier > 0,
+            occurrences: earlier + 1,
+        }
+    }
+
+    /// The square on which the last move captured.
+    pub(crate) fn just_captured_on(&self) -> Option<Square> {
+        self.last_move.filter(|last| last.is_capture()).map(Move::to)
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        match (self.position.legal_moves().is_empty(), self.position.is_check()) {
+            (true, true) => Status::Checkmate,
+            (true, false) => Status::Stalemate,
+            _ if self.draw_reason().is_some() => Status::Draw,
+            _ => Status::Playing,
+        }
+    }
+
+    /// How many moves there are to score: none once the game is over.
+    pub(crate) fn choices(&self) -> usize {
+        if self.draw_reason().is_some() { 0 } else { self.position.legal_moves().len() }
+    }
+
+    /// The rule that draws the game although a move is possible.
+    pub(crate) fn draw_reason(&self) -> Option<&'static str> {
+        if self.position.is_insufficient_material() {
+            Some("insufficient material")
+        } else if self.occurrences >= 3 {
+            Some("threefold repetition")
+        } else if self.position.halfmoves() >= FIFTY_MOVES {
+            Some("the fifty-move rule")
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn canonical(&self) -> CanonicalPosition {
+        let history_matters = self.has_repeated || self.position.halfmoves() >= CLOCK_THAT_MATTERS;
+        let (start, played, halfmoves) = if history_matters {
+            (&*self.origin, &self.since_origin[..], self.origin.halfmoves())
+        } else {
+            (&self.position, &[][..], 0)
+        };
+        let mut setup = start.to_setup(EnPassantMode::Legal);
+        setup.halfmoves = halfmoves;
+        setup.fullmoves = NonZeroU32::MIN;
+        let mode = CastlingMode::detect(&setup);
+        CanonicalPosition {
+            fen: fen::write_for_engine(setup, mode),
+            moves: played.iter().map(|(_, played)| played.to_uci(mode)).collect(),
+            mode,
+            reached: self.position.clone(),
+        }
+    }
+}
+
+/// Equal for positions that are the same under the repetition rule.
+pub(crate) fn hash(position: &Chess) -> Zobrist64 {
+    position.zobrist_hash(EnPassantMode::Legal)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::line::Line;
+
+    fn state(text: &str) -> GameState {
+        Line::parse(text).unwrap().end()
+    }
+
+    #[test]
+    fn transpositions_make_one_request() {
+        let (one, other) = (state("Nf3 Nf6 d4 d5").canonical(), state("d4 d5 Nf3 Nf6").canonical());
+        assert_eq!((&one.fen, &one.moves), (&other.fen, &other.moves));
+        assert!(one.fen.ends_with(" 0 1") && one.moves.is_empty());
+    }
+
+    #[test]
+    fn history_is_sent_after_a_repetition_or_late_on_the_clock() {
+        assert_eq!(state("e4 e5 Nf3 Nf6 Ng1 Ng8 Nc3").canonical().moves.len(), 5);
+        let late = state("4k3/8/8/8/8/8/8/R3K3 w - - 39 70 Ra2").canonical();
+        assert_eq!((late.fen.as_str(), late.moves.len()), ("4k3/8/8/8/8/8/8/R3K3 w - - 39 1", 1));
+    }
+
+    #[test]
+    fn the_rules_end_games() {
+        for (text, status) in [
+            ("f3 e5 g4 Qh4", Status::Checkmate),
+            ("7k/5Q2/6K1/8/8/8/8/8 b - -", Status::Stalemate),
+            ("Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1", Status::Playing),
+            ("Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8", Status::Draw),
+            ("4k3/8/8/8/8/8/8/N3K3 w - -", Status::Draw),
+            ("4k3/8/4K3/8/8/8/8/R7 w - - 99 70 Ra2", Status::Draw),
+            ("4k3/8/4K3/8/8/8/8/R7 w - - 99 70 Ra8", Status::Checkmate),
+        ] {
+            assert_eq!(state(text).status(), status, "{text}");
+        }
+    }
+}

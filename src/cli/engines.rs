@@ -1,0 +1,91 @@
+//! `engines` and `engines check`.
+
+use clap::{Args, Subcommand};
+
+use super::{arguments::EngineFlags, exit::Outcome, terminal};
+use crate::{
+    analysis::{Analyser, Options},
+    engine::{check::check, config::Config, discover, pool::Pool},
+    text::printable,
+};
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    action: Option<Action>,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Start an engine and say what it supports
+    Check {
+        /// A path, a program, or a name in the config [default: the default engine]
+        #[arg(value_name = "ENGINE")]
+        name: Option<String>,
+    },
+}
+
+pub(super) async fn run(arguments: Arguments) -> Outcome {
+    let options = arguments.engine.options();
+    let config = Config::load(options.config.as_deref())?;
+    match arguments.action {
+        None => terminal::print(&list(&config)),
+        Some(Action::Check { name }) => {
+            report_on(&Options { engine: name.or(options.engine), ..options }, &config).await
+        }
+    }
+}
+
+fn list(config: &Config) -> String {
+    let mut text = match (&config.path, Config::usual_path()) {
+        (Some(path), _) => format!("Config: {}\n\n", path.display()),
+        (None, Some(usual)) => format!("Config: none; it would be {}\n\n", usual.display()),
+        (None, None) => String::new(),
+    };
+    let installed = discover::KNOWN_ENGINES
+        .into_iter()
+        .filter(|name| !config.engines.contains_key(*name) && discover::installed(name).is_some());
+    let mut names: Vec<&str> = config.engines.keys().map(String::as_str).chain(installed).collect();
+    let default = config.default.as_deref().unwrap_or("stockfish");
+    if config.default.is_some() && !names.contains(&default) {
+        names.insert(0, default);
+    }
+    let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+    for name in &names {
+        let command = discover::resolve(Some(name), config)
+            .map_or("(not found)".to_owned(), |spec| spec.command.to_string());
+        text += &printable(&format!(
+            "{name:<width$}  {command}{}",
+            if *name == default { "  (default)" } else { "" }
+        ));
+        text += "\n";
+    }
+    if !names.contains(&default) {
+        text += &format!("Stockfish is not installed. {}\n", discover::how_to_install_stockfish());
+    }
+    text
+}
+
+async fn report_on(options: &Options, config: &Config) -> Outcome {
+    let pool = Pool::new(Analyser::engine_spec(options, config)?, Some(1))?;
+    let found = check(&pool).await?;
+    let yes_or_no = |holds: bool| if holds { "yes" } else { "no" }.to_owned();
+    let rows = [
+        ("Engine", found.name),
+        ("Command", pool.spec().command.to_string()),
+        ("Starts in", format!("{} ms", found.start_time.as_millis())),
+        ("Repeatable", yes_or_no(found.repeatable)),
+        ("Chess960", yes_or_no(found.chess960)),
+        ("WDL", yes_or_no(found.wdl)),
+        ("searchmoves", yes_or_no(found.searchmoves)),
+        ("Knight odds", format!("{} cp", found.knight_odds_centipawns)),
+        ("Options", found.options.join(", ")),
+    ];
+    terminal::print(
+        &rows.map(|(name, value)| format!("{name:<12} {}\n", printable(&value))).concat(),
+    )?;
+    pool.shut_down().await;
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! The command line: one file for each command.
+
+mod analyse;
+mod arguments;
+mod engines;
+mod exit;
+mod logging;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::exit::Outcome;
+
+const EXAMPLES: &str = "\
+Examples:
+  line_sharpness 1.e4 c6 2.d4 d5 3.e5 Bf5 4.g4 Bg6 5.h4 h5    the position after these moves
+  line_sharpness -l e4 e5 Bc4 Nc6 Qh5                         every position of the line
+  line_sharpness -e stockfish -d 18 --all -f '4k3/8/8/8/8/8/4P3/4K3 w - -'";
+
+/// How sharp is a chess position or line? Scores every legal move with a UCI engine.
+#[derive(Parser)]
+#[command(name = "line_sharpness", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    analyse: analyse::Arguments,
+    #[command(flatten)]
+    verbosity: logging::Verbosity,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the configured and installed engines, or check one
+    Engines(engines::Arguments),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the program with the process's arguments. It is the binary's, and not for embedding.
+pub fn run_command_line() -> ExitCode {
+    let cli = Cli::parse();
+    cli.verbosity.start_logging();
+    exit::code(match cli.command {
+        None => exit::until_interrupted(analyse::run(cli.analyse)),
+        Some(Command::Engines(arguments)) => exit::until_interrupted(engines::run(arguments)),
+        Some(Command::Completions { shell }) => completions(shell),
+    })
+}
+
+fn completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "line_sharpness", &mut script);
+    terminal::print_plain(&script)
+}

@@ -1,0 +1,122 @@
+//! From what the user called an engine to how it is run.
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    config::{Config, NamedEngine},
+    spec::{Command, EngineSpec},
+};
+use crate::{
+    error::{Error, Result},
+    text::excerpt,
+};
+
+/// Where package managers put engines, often without putting them on `PATH`.
+const USUAL_PLACES: [&str; 6] = [
+    "/usr/games",
+    "/usr/local/games",
+    "/opt/homebrew/bin",
+    "/usr/local/bin",
+    "/home/linuxbrew/.linuxbrew/bin",
+    "/opt/local/bin",
+];
+
+/// Programs that `engines` looks for.
+pub(crate) const KNOWN_ENGINES: [&str; 7] =
+    ["stockfish", "fairy-stockfish", "ethereal-chess", "glaurung", "toga2", "gnuchess", "lc0"];
+
+/// The engine that `-e` names: a name in the config, a path, a program, or a command line.
+pub(crate) fn resolve(name: Option<&str>, config: &Config) -> Result<EngineSpec> {
+    let Some(name) = name.or(config.default.as_deref()) else {
+        return installed("stockfish")
+            .map(EngineSpec::new)
+            .ok_or_else(|| missing("no engine is installed"));
+    };
+    if let Some(named) = config.engines.get(name) {
+        return configured(name, named, config);
+    }
+    let command_line = || {
+        let words = shlex::split(name)?;
+        let (program, arguments) = words.split_first()?;
+        Some(command(find_program(Path::new(program))?, arguments.to_vec()))
+    };
+    installed(name).or_else(command_line).map(EngineSpec::new).ok_or_else(|| {
+        let path = Path::new(name);
+        let why = match (path.is_dir(), path.exists()) {
+            (true, _) => "it is a directory",
+            (_, true) if path.components().count() > 1 => "the file is not executable",
+            _ => "it is no program, and no name in the config",
+        };
+        missing(&format!("cannot find the engine \"{}\": {why}", excerpt(name)))
+    })
+}
+
+pub(crate) fn installed(program: &str) -> Option<Command> {
+    find_program(Path::new(program)).map(|path| command(path, Vec::new()))
+}
+
+pub(crate) fn how_to_install_stockfish() -> String {
+    let managers = [
+        ("apt-get", "sudo apt-get install stockfish"),
+        ("brew", "brew install stockfish"),
+        ("dnf", "sudo dnf install stockfish"),
+        ("winget", "winget install Stockfish.Stockfish"),
+    ];
+    match managers.iter().find(|(manager, _)| find_program(Path::new(manager)).is_some()) {
+        Some((_, command)) => format!("To install Stockfish, run: {command}"),
+        None => "To install Stockfish, see https://stockfishchess.org/download/".to_owned(),
+    }
+}
+
+fn missing(what: &str) -> Error {
+    Error::Engine(format!("{what}. {}", how_to_install_stockfish()))
+}
+
+fn configured(name: &str, named: &NamedEngine, config: &Config) -> Result<EngineSpec> {
+    let directory = named.directory.as_deref().map(|directory| config.locate(directory));
+    let program = Path::new(&named.argv.program);
+    let found = (directory.as_ref().and_then(|directory| find_program(&directory.join(program))))
+        .or_else(|| {
+            find_program(&if program.components().count() > 1 {
+                config.locate(program)
+            } else {
+                program.to_owned()
+            })
+        })
+        .ok_or_else(|| {
+            missing(&format!(
+                "cannot find \"{}\", the program of the configured engine \"{}\"",
+                excerpt(&named.argv.program),
+                excerpt(name)
+            ))
+        })?;
+    let mut command = command(found, named.argv.arguments.clone());
+    command.directory = directory.or(command.directory);
+    let mut spec = EngineSpec::new(command);
+    for (option, value) in &named.options {
+        spec.set_option(option, &value.0)?;
+    }
+    spec.default_depth = named.depth.map(|depth| depth.0);
+    spec.score_scale = named.score_scale.map_or(1.0, |scale| scale.0);
+    spec.deadlines = named.deadlines();
+    Ok(spec)
+}
+
+fn command(program: PathBuf, mut arguments: Vec<String>) -> Command {
+    // An engine looks for its network beside itself. With arguments the program is often a
+    // wrapper, and they may be paths from here.
+    let directory = program.parent().filter(|_| arguments.is_empty()).map(Path::to_owned);
+    if arguments.is_empty() && program.file_stem().is_some_and(|stem| stem == "gnuchess") {
+        arguments.push("--uci".to_owned());
+    }
+    Command { program, arguments, directory }
+}
+
+fn find_program(program: &Path) -> Option<PathBuf> {
+    let elsewhere = || {
+        let places =
+            USUAL_PLACES.iter().chain(&["."]).filter(|_| program.components().count() == 1);
+        places.map(|place| Path::new(place).join(program)).find_map(|path| which::which(path).ok())
+    };
+    std::path::absolute(which::which(program).ok().or_else(elsewhere)?).ok()
+}

@@ -1,0 +1,170 @@
+//! How far a deeper search may move a score, and so when a move's class is plain.
+//!
+//! The deep score is modelled as Student's t with two degrees of freedom, whose heavy tails are
+//! the tactics still to be seen. `scripts/bench tune` fits the constants.
+
+use super::classify::{Counts, Thresholds};
+use crate::chess::score::{CLAMP_CENTIPAWNS, Eval, Mover, Score};
+
+/// Shallower scores are erratic, and cost less than clearing the engine's hash.
+const SHALLOWEST_STOP: u8 = 8;
+
+/// The centre lies this far from the last score towards the two before it, and then `BIAS` higher.
+const SMOOTHING: f64 = 0.13;
+const BIAS: f64 = -4.96;
+/// The spread's logarithm: a constant, then the weights of depth, drift, size and being forcing.
+const SPREAD: [f64; 5] = [1.16, -1.11, 0.42, 0.53, 0.25];
+
+/// Each depth costs more than the last, so more doubt is borne to save it:
+/// `TOLERANCE * (depth / full depth) ^ GROWTH`, up to `MOST_DOUBT`.
+const TOLERANCE: f64 = 1.2;
+const GROWTH: f64 = 5.5;
+const MOST_DOUBT: f64 = 0.35;
+/// A sacrifice looks plainly bad until it is seen to win, so forcing moves get far less tolerance.
+const FORCING_SHARE: f64 = 0.03;
+const REOPENING_DOUBT: f64 = 0.5;
+/// How many spreads each score moves, all one way, to give an end of the ratio's range.
+const RANGE_WIDTH: f64 = 2.0;
+
+/// What a move's scores so far say about its score in a deep search.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Trend {
+    depth: u8,
+    latest: Score<Mover>,
+    forcing: bool,
+    centre: f64,
+    spread: f64,
+}
+
+impl Trend {
+    /// `forcing` says that the move captures, promotes or checks.
+    pub(crate) fn new(
+        depth: u8,
+        mut latest_first: impl Iterator<Item = Score<Mover>>,
+        forcing: bool,
+    ) -> Self {
+        let latest = latest_first.next().unwrap_or(Score::new(Eval::Cp(0)));
+        let mut scores = [f64::from(latest.clamped_centipawns()); 4];
+        for back in 1..scores.len() {
+            scores[back] = latest_first
+                .next()
+                .map_or(scores[back - 1], |score| score.clamped_centipawns().into());
+        }
+        let drift = scores.windows(2).map(|pair| (pair[0] - pair[1]).abs()).sum::<f64>() / 3.0;
+        let terms = [
+            1.0,
+            f64::from(depth).ln(),
+            (drift + 10.0).ln(),
+            (scores[0].abs() + 100.0).ln(),
+            f64::from(forcing),
+        ];
+        Self {
+            depth,
+            latest,
+            forcing,
+            centre: scores[0] + SMOOTHING * (scores[1].midpoint(scores[2]) - scores[0]) + BIAS,
+            spread: terms.iter().zip(SPREAD).map(|(term, weight)| term * weight).sum::<f64>().exp(),
+        }
+    }
+
+    /// Whether the search can stop. `boundaries` are those of [`Thresholds::boundaries`] for `best`.
+    pub(crate) fn is_settled(
+        &self,
+        best: Score<Mover>,
+        boundaries: [f64; 2],
+        full_depth: u8,
+    ) -> bool {
+        if self.depth < SHALLOWEST_STOP || self.latest > best {
+            return false;
+        }
+        // A proved mate against the mover stays one.
+        if matches!(self.latest.eval(), Eval::Mate(moves) if moves < 0) {
+            return true;
+        }
+        let progress = f64::from(self.depth) / f64::from(full_depth);
+        let tolerance = (TOLERANCE * progress.powf(GROWTH)).min(MOST_DOUBT);
+        self.doubt(boundaries) < tolerance * if self.forcing { FORCING_SHARE } else { 1.0 }
+    }
+
+    /// Whether a stopped search must go on after all, now that the boundaries have moved.
+    pub(crate) fn is_reopened(&self, boundaries: [f64; 2]) -> bool {
+        !self.latest.is_mate() && self.doubt(boundaries) > REOPENING_DOUBT
+    }
+
+    /// The chance that a deep search gives another class.
+    fn doubt(&self, boundaries: [f64; 2]) -> f64 {
+        let [not_ok, bad] = boundaries.map(|boundary| self.chance_below(boundary));
+        match f64::from(self.latest.clamped_centipawns()) {
+            score if score > boundaries[0] => not_ok,
+            score if score > boundaries[1] => 1.0 - not_ok + bad,
+            _ => 1.0 - bad,
+        }
+    }
+
+    fn chance_below(&self, boundary: f64) -> f64 {
+        if boundary < -f64::from(CLAMP_CENTIPAWNS) {
+            return 0.0;
+        }
+        let distance = (boundary - self.centre) / self.spread;
+        0.5 + distance / (2.0 * (2.0 + distance * distance).sqrt())
+    }
+}
+
+/// The ratio if every move near a threshold fell on its better side, and on its worse.
+/// `moves` is sorted best first; one without a trend has an exact score.
+pub(crate) fn sharpness_range(
+    thresholds: &Thresholds,
+    moves: &[(Score<Mover>, Option<Trend>)],
+) -> Option<[f64; 2]> {
+    let (best, _) = *moves.first()?;
+    let ratio_if_shifted = |spreads: f64| {
+        let shifted =
+            moves.iter().enumerate().map(|(index, &(score, trend))| match (score.eval(), trend) {
+                (Eval::Cp(centipawns), Some(trend)) if index > 0 => {
+                    Score::new(Eval::Cp(centipawns + (spreads * trend.spread).round() as i32))
+                }
+                _ => score,
+            });
+        Counts::of(shifted.map(|score| thresholds.class(thresholds.loss(best, score)))).sharpness()
+    };
+    Some([ratio_if_shifted(RANGE_WIDTH)?, ratio_if_shifted(-RANGE_WIDTH)?])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::metric::classify::Scale;
+
+    fn steady(depth: u8, centipawns: i32, forcing: bool) -> Trend {
+        Trend::new(depth, std::iter::repeat(Score::new(Eval::Cp(centipawns))), forcing)
+    }
+
+    /// The depth at which a search for depth 15 stops, when the best move scores 0.
+    fn stop(centipawns: i32, forcing: bool) -> u8 {
+        let best = Score::new(Eval::Cp(0));
+        let boundaries = Thresholds::new(Scale::Pawns, None, None).unwrap().boundaries(best);
+        (1..15)
+            .find(|&depth| steady(depth, centipawns, forcing).is_settled(best, boundaries, 15))
+            .unwrap_or(15)
+    }
+
+    #[test]
+    fn plain_moves_stop_early_and_doubtful_ones_never() {
+        assert_eq!([stop(-600, false), stop(-3, false)], [8, 8]);
+        assert_eq!([stop(-46, false), stop(-117, false), stop(5, false)], [15; 3]);
+        assert!(stop(-300, true) > stop(-300, false));
+    }
+
+    #[test]
+    fn the_range_comes_from_the_moves_near_a_threshold() {
+        let range = |scores: &[i32]| {
+            let moves: Vec<_> = scores
+                .iter()
+                .map(|&cp| (Score::new(Eval::Cp(cp)), Some(steady(15, cp, false))))
+                .collect();
+            sharpness_range(&Thresholds::new(Scale::Pawns, None, None).unwrap(), &moves).unwrap()
+        };
+        assert_eq!(range(&[0, -85, -500]), [0.5, 0.5]);
+        assert_eq!(range(&[0, -50, -120, -500]), [0.333, 0.667]);
+    }
+}

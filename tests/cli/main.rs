@@ -1,0 +1,8 @@
+//! The program as a user runs it, with real engines. `scripts/test` installs them.
+
+mod analyse;
+mod bad_input;
+mod engines;
+#[cfg(unix)]
+mod faults;
+mod sandbox;
