@@ -90,6 +90,10 @@ impl GameState {
         }
     }
 
+    pub(crate) fn last_move(&self) -> Option<Move> {
+        self.last_move
+    }
+
     /// The square on which the last move captured.
     pub(crate) fn just_captured_on(&self) -> Option<Square> {
         self.last_move.filter(|last| last.is_capture()).map(Move::to)

@@ -10,10 +10,10 @@ use crate::chess::score::{CLAMP_CENTIPAWNS, Eval, Mover, Score};
 const SHALLOWEST_STOP: u8 = 8;
 
 /// The centre lies this far from the last score towards the two before it, and then `BIAS` higher.
-const SMOOTHING: f64 = 0.13;
-const BIAS: f64 = -4.96;
+const SMOOTHING: f64 = 0.12;
+const BIAS: f64 = -5.08;
 /// The spread's logarithm: a constant, then the weights of depth, drift, size and being forcing.
-const SPREAD: [f64; 5] = [1.16, -1.11, 0.42, 0.53, 0.25];
+const SPREAD: [f64; 5] = [1.18, -1.11, 0.41, 0.53, 0.27];
 
 /// Each depth costs more than the last, so more doubt is borne to save it:
 /// `TOLERANCE * (depth / full depth) ^ GROWTH`, up to `MOST_DOUBT`.
@@ -24,7 +24,7 @@ const MOST_DOUBT: f64 = 0.35;
 const FORCING_SHARE: f64 = 0.03;
 const REOPENING_DOUBT: f64 = 0.5;
 /// How many spreads each score moves, all one way, to give an end of the ratio's range.
-const RANGE_WIDTH: f64 = 2.0;
+const RANGE_WIDTH: f64 = 2.1;
 
 /// What a move's scores so far say about its score in a deep search.
 #[derive(Debug, Clone, Copy)]

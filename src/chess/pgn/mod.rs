@@ -2,9 +2,11 @@
 
 mod lexer;
 mod parser;
+mod writer;
 
-pub(crate) use parser::{Start, read_game};
+pub(crate) use parser::{Start, after, read_game};
 use shakmaty::{Chess, Move};
+pub(crate) use writer::write_game;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Game {
