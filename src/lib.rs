@@ -2,6 +2,7 @@
 //! the share of bad moves among the ok and the bad. Start at [`Analyser`].
 
 mod analysis;
+mod cache;
 mod chess;
 mod cli;
 mod engine;

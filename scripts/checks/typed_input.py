@@ -8,6 +8,6 @@ with (DATA / "typed-input.tsv").open(encoding="utf-8") as file:
     rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 for row in rows:
     text = row["input"].replace("\\n", "\n").replace("\\uFEFF", "\ufeff")
-    fen = report("-d", 1, *(["-f"] if row["given_as"] == "fen" else []), text)["fen"]
+    fen = report("--no-cache", "-d", 1, *(["-f"] if row["given_as"] == "fen" else []), text)["fen"]
     assert fen == row["expected_fen"], (row, fen)
 print(f"{len(rows)} kinds of typed input are read correctly")

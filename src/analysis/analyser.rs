@@ -7,14 +7,9 @@ use super::{
     settings::{Options, Settings},
 };
 use crate::{
+    cache::{Cache, Identity, Location},
     chess::line::Line,
-    engine::{
-        config::Config,
-        discover,
-        evaluator::{Client, Evaluator},
-        pool::Pool,
-        spec::EngineSpec,
-    },
+    engine::{config::Config, discover, evaluator::Client, pool::Pool, spec::EngineSpec},
     error::{Error, Result},
 };
 
@@ -28,6 +23,7 @@ use crate::{
 /// # async fn main() -> Result<(), line_sharpness::Error> {
 /// let mut options = Options::default();
 /// options.depth = Some(6);
+/// options.no_cache = true;
 /// let report = Analyser::new(&options)?.position(&Line::parse("e4 e5 Bc4 Nc6 Qh5")?).await?;
 /// assert!(report.sharpness > Some(0.5));
 /// # Ok(())
@@ -35,7 +31,7 @@ use crate::{
 /// ```
 #[derive(Clone)]
 pub struct Analyser {
-    pub(super) evaluator: Arc<dyn Evaluator>,
+    pub(super) cache: Arc<Cache>,
     pool: Arc<Pool>,
     pub(crate) settings: Settings,
 }
@@ -56,7 +52,11 @@ impl Analyser {
         let spec = Self::engine_spec(options, &config)?;
         let settings = settings.suited_to(&spec, options);
         let pool = Arc::new(Pool::new(spec, options.jobs)?);
-        Ok(Self { evaluator: pool.clone(), pool, settings })
+        let location =
+            (!options.no_cache).then(|| Location::choose(options.cache.as_deref(), &config));
+        let location =
+            location.and_then(|chosen| chosen.inspect_err(|error| tracing::warn!("{error}")).ok());
+        Ok(Self { cache: Arc::new(Cache::new(Arc::clone(&pool), location)), pool, settings })
     }
 
     pub(crate) fn engine_spec(options: &Options, config: &Config) -> Result<EngineSpec> {
@@ -75,6 +75,10 @@ impl Analyser {
     /// Analyses every position of a line.
     pub async fn line(&self, line: &Line) -> Result<LineReport, Error> {
         self.analyse_line(line, &Errand::default()).await
+    }
+
+    pub(crate) async fn engine_identity(&self) -> Result<Identity> {
+        self.cache.identity().await
     }
 
     /// How many positions to have in hand, so that no engine waits for one's first search.

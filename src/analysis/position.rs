@@ -15,7 +15,7 @@ use crate::{
         fen, notation,
         state::{GameState, Status},
     },
-    engine::evaluator::{Evaluation, Limit, Work},
+    engine::evaluator::{Evaluation, Evaluator, Limit, Work},
     error::Result,
     metric::{
         classify::{Class, Counts},
@@ -32,17 +32,15 @@ impl Analyser {
         errand: &Errand,
         order: u64,
     ) -> Result<PositionReport> {
-        let mut report = blank_report(state, &self.settings, self.evaluator.name().await?);
+        let mut report = blank_report(state, &self.settings);
         if report.status == Status::Playing {
-            let scoring = Scoring {
-                evaluator: &*self.evaluator,
-                settings: &self.settings,
-                state,
-                errand,
-                order,
-            };
+            let scoring =
+                Scoring { evaluator: &*self.cache, settings: &self.settings, state, errand, order };
             fill(&mut report, state, scoring.run().await?);
         }
+        let (name, work) = self.cache.name().await?;
+        report.engine.name = name;
+        report.work += work;
         report.played = played.map(|played| {
             let uci = notation::uci(state.position(), played);
             match report.moves.iter().find(|one| one.uci == uci) {
@@ -54,14 +52,14 @@ impl Analyser {
     }
 }
 
-fn blank_report(state: &GameState, settings: &Settings, engine: String) -> PositionReport {
+fn blank_report(state: &GameState, settings: &Settings) -> PositionReport {
     let (depth, movetime) = match settings.limit {
         Limit::Depth(depth) => (depth, None),
         Limit::Milliseconds(time) => (0, Some(time)),
     };
     PositionReport {
         schema: SCHEMA,
-        engine: EngineName { name: engine },
+        engine: EngineName { name: String::new() },
         depth,
         settings: ReportSettings {
             thresholds: settings.thresholds,
@@ -129,15 +127,15 @@ mod tests {
             random_games,
             score::{Eval, Score},
         },
-        engine::evaluator::{Evaluator, Iteration, Priority, Request},
+        engine::evaluator::{Iteration, Priority, Request},
     };
 
     /// Scores a position by a hash of its pieces as the side to move sees them, differently at each depth.
     struct ColourBlind;
 
     impl Evaluator for ColourBlind {
-        fn name(&self) -> futures_util::future::BoxFuture<'_, Result<String>> {
-            Box::pin(async { Ok(String::new()) })
+        fn name(&self) -> futures_util::future::BoxFuture<'_, Result<(String, Work)>> {
+            Box::pin(async { Ok(Default::default()) })
         }
 
         fn evaluate(
@@ -178,7 +176,7 @@ mod tests {
             errand: &errand,
             order: 0,
         };
-        let mut report = blank_report(&state, &settings, String::new());
+        let mut report = blank_report(&state, &settings);
         if report.status == Status::Playing {
             fill(
                 &mut report,

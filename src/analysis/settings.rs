@@ -29,6 +29,10 @@ pub struct Options {
     pub jobs: Option<usize>,
     /// Search every move to the full depth.
     pub exhaustive: bool,
+    /// A cache file other than the user's.
+    pub cache: Option<PathBuf>,
+    /// Neither read nor write a cache file.
+    pub no_cache: bool,
     /// A move that loses less is ok.
     pub ok: Option<f64>,
     /// A move that loses this or more is bad.

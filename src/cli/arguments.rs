@@ -74,6 +74,12 @@ pub(super) struct AnalysisFlags {
     /// Search every move to the full depth, not only the best and the doubtful
     #[arg(long)]
     exhaustive: bool,
+    /// Keep searches in this file [default: one in the user's cache directory]
+    #[arg(long, value_name = "FILE")]
+    cache: Option<PathBuf>,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    no_cache: bool,
     /// A move that loses less is ok [default: 0.5, or 5 with --scale win]
     #[arg(long, value_name = "LOSS", help_heading = "Metric", allow_negative_numbers = true)]
     ok: Option<f64>,
@@ -92,6 +98,8 @@ impl AnalysisFlags {
             movetime: self.movetime,
             jobs: self.jobs,
             exhaustive: self.exhaustive,
+            cache: self.cache.clone(),
+            no_cache: self.no_cache,
             ok: self.ok,
             bad: self.bad,
             scale: self.scale,

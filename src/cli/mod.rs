@@ -2,6 +2,7 @@
 
 mod analyse;
 mod arguments;
+mod cache;
 mod engines;
 mod exit;
 mod logging;
@@ -33,6 +34,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Look at, empty or fill the cache of searches
+    Cache(cache::Arguments),
     /// List the configured and installed engines, or check one
     Engines(engines::Arguments),
     /// Print completions for a shell
@@ -45,6 +48,7 @@ pub fn run_command_line() -> ExitCode {
     cli.verbosity.start_logging();
     exit::code(match cli.command {
         None => exit::until_interrupted(analyse::run(cli.analyse)),
+        Some(Command::Cache(arguments)) => cache::run(arguments),
         Some(Command::Engines(arguments)) => exit::until_interrupted(engines::run(arguments)),
         Some(Command::Completions { shell }) => completions(shell),
     })

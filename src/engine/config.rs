@@ -17,6 +17,7 @@ use crate::{
 };
 
 pub(crate) const MAX_DEPTH: u8 = 99;
+const DEFAULT_CACHE_MEGABYTES: f64 = 1000.0;
 const MAX_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, Default, Deserialize)]
@@ -26,8 +27,17 @@ pub(crate) struct Config {
     pub default: Option<String>,
     #[serde(default)]
     pub engines: BTreeMap<String, NamedEngine>,
+    #[serde(default)]
+    cache: CacheSettings,
     #[serde(skip)]
     pub path: Option<PathBuf>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CacheSettings {
+    path: Option<PathBuf>,
+    max_megabytes: Option<Positive>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -85,6 +95,14 @@ impl Config {
     pub(crate) fn usual_path() -> Option<PathBuf> {
         let directories = etcetera::choose_base_strategy().ok()?;
         Some(directories.config_dir().join("line_sharpness").join("engines.toml"))
+    }
+
+    pub(crate) fn cache_path(&self) -> Option<PathBuf> {
+        self.cache.path.as_deref().map(|path| self.locate(path))
+    }
+
+    pub(crate) fn cache_max_bytes(&self) -> u64 {
+        (self.cache.max_megabytes.map_or(DEFAULT_CACHE_MEGABYTES, |limit| limit.0) * 1e6) as u64
     }
 
     /// A path as the config means it: from the home directory after `~`, else from the config's own.

@@ -8,15 +8,16 @@ use shakmaty::uci::UciMove;
 
 use crate::{
     chess::{
+        fen,
         score::{Score, ToMove},
-        state::CanonicalPosition,
+        state::{CanonicalPosition, GameState},
     },
     error::Result,
 };
 
 pub(crate) trait Evaluator: Send + Sync {
-    /// The engine's UCI name.
-    fn name(&self) -> BoxFuture<'_, Result<String>>;
+    /// The engine's UCI name, and any searching that it took to tell who the engine is.
+    fn name(&self) -> BoxFuture<'_, Result<(String, Work)>>;
 
     /// Searches a position. Dropping the future cancels the search.
     fn evaluate(
@@ -49,6 +50,13 @@ pub(crate) struct Request {
 impl Request {
     pub(crate) fn new(position: CanonicalPosition, limit: Limit) -> Self {
         Self { position, limit, only: Vec::new(), enough: None }
+    }
+
+    /// A small fixed search, whose result tells one engine or network from another.
+    pub(crate) fn probe() -> Self {
+        let middlegame = "r1bq1rk1/pp2bppp/2n1pn2/2pp4/3P1B2/2PBPN2/PP1N1PPP/R2Q1RK1 b - -";
+        let position = fen::read(middlegame, false).expect("the probe position is legal");
+        Self::new(GameState::new(position).canonical(), Limit::Depth(5))
     }
 
     /// Whether the search stops after these iterations, short of its limit.

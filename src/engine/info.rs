@@ -62,7 +62,11 @@ impl Info {
                     info.wdl = (|| Some([share()?, share()?, share()?]))();
                 }
                 "pv" => {
-                    while let Some(next) = words.peek().and_then(|word| word.parse().ok()) {
+                    while let Some(next) = words
+                        .peek()
+                        .and_then(|word| word.parse().ok())
+                        .filter(|next: &UciMove| next.is_normal())
+                    {
                         words.next();
                         if info.variation.len() < VARIATION_PLIES {
                             info.variation.push(next);

@@ -81,8 +81,8 @@ impl Drop for Pool {
 }
 
 impl Evaluator for Pool {
-    fn name(&self) -> BoxFuture<'_, Result<String>> {
-        Box::pin(async { Ok(self.introduction().await?.0) })
+    fn name(&self) -> BoxFuture<'_, Result<(String, Work)>> {
+        Box::pin(async { Ok((self.introduction().await?.0, Work::default())) })
     }
 
     fn evaluate(

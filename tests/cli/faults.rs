@@ -73,7 +73,7 @@ fn a_signal_ends_the_program_and_its_engines() {
     for name in ["INT", "TERM"] {
         let sandbox = Sandbox::new();
         sandbox.use_faulty_engine("stubborn", 0);
-        let mut running = sandbox.command("-d 60 -j 2").spawn().unwrap();
+        let mut running = sandbox.command("-d 60 -j 2 --no-cache").spawn().unwrap();
         wait_until("the search starts", || {
             sandbox.path("searches").exists() && sandbox.engine_ids().len() == 4
         });

@@ -2,6 +2,8 @@
 
 mod analyse;
 mod bad_input;
+#[cfg(unix)]
+mod cache;
 mod engines;
 #[cfg(unix)]
 mod faults;
