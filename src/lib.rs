@@ -6,6 +6,7 @@ mod chess;
 mod cli;
 mod engine;
 mod error;
+mod human;
 mod metric;
 mod report;
 mod text;

@@ -1,7 +1,9 @@
 //! Pure functions from scores to numbers.
 
 pub(crate) mod classify;
+pub(crate) mod complexity;
 pub(crate) mod doubt;
+pub(crate) mod risk;
 
 /// Rounds for a report, so that every format shows the same number.
 pub(crate) fn rounded(number: f64, decimals: i32) -> f64 {
