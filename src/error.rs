@@ -26,6 +26,12 @@ impl Error {
     }
 }
 
+impl From<Error> for String {
+    fn from(error: Error) -> Self {
+        error.to_string()
+    }
+}
+
 /// Returns an [`Error::Input`] with a formatted message.
 macro_rules! refuse {
     ($($message:tt)*) => {

@@ -8,13 +8,15 @@ mod cli;
 mod engine;
 mod error;
 mod human;
+mod input;
 mod metric;
 mod report;
+mod server;
 mod text;
 
 pub use analysis::{
     Analyser, Options,
-    reports::{LineReport, MoveReport, PositionReport},
+    reports::{LineReport, MoveReport, PositionReport, Risk},
 };
 pub use chess::{line::Line, score::Eval, state::Status};
 #[doc(hidden)]

@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use shakmaty::{Move, Position};
 
 use super::{
-    Analyser, Errand,
+    Analyser, Errand, metrics,
     reports::{EngineName, MoveReport, Played, PositionReport, ReportSettings, SCHEMA},
+    risk,
     scoring::{Scores, Scoring},
     settings::Settings,
 };
@@ -36,7 +37,19 @@ impl Analyser {
         if report.status == Status::Playing {
             let scoring =
                 Scoring { evaluator: &*self.cache, settings: &self.settings, state, errand, order };
-            fill(&mut report, state, scoring.run().await?);
+            let maia = async {
+                match self.human_model.as_ref().filter(|_| self.settings.player.is_some()) {
+                    Some(model) => model.1.move_chances(state.canonical()).await.map(Some),
+                    None => Ok(None),
+                }
+            };
+            let (mut scores, maia) = tokio::try_join!(scoring.run(), maia)?;
+            report.metrics =
+                self.settings.metrics.then(|| metrics::measure(state.position(), &scores));
+            fill(&mut report, state, &mut scores);
+            if let Some(player) = &self.settings.player {
+                risk::assess(&mut report, state, &scores, player, maia);
+            }
         }
         let (name, work) = self.cache.name().await?;
         report.engine.name = name;
@@ -48,6 +61,7 @@ impl Analyser {
                 None => Played::Unscored { san: notation::san(state.position(), played), uci },
             }
         });
+        risk::judge_played(&mut report);
         Ok(report)
     }
 }
@@ -75,12 +89,15 @@ fn blank_report(state: &GameState, settings: &Settings) -> PositionReport {
         sharpness_range: None,
         flags: Vec::new(),
         moves: Vec::new(),
+        risk: None,
+        metrics: None,
         played: None,
+        searched_eval: None,
         work: Work::default(),
     }
 }
 
-fn fill(report: &mut PositionReport, state: &GameState, mut scores: Scores) {
+fn fill(report: &mut PositionReport, state: &GameState, scores: &mut Scores) {
     let (position, thresholds) = (state.position(), report.settings.thresholds);
     scores
         .moves
@@ -100,6 +117,7 @@ fn fill(report: &mut PositionReport, state: &GameState, mut scores: Scores) {
             loss,
             class,
             depth: last.map_or(0, |last| last.depth),
+            probability: None,
             bound: last.is_some_and(|last| last.lower_bound),
             continuation: last.map(|last| last.variation.clone()).unwrap_or_default(),
         });
@@ -108,6 +126,8 @@ fn fill(report: &mut PositionReport, state: &GameState, mut scores: Scores) {
         report.depth = scores.root.last().depth;
     }
     report.eval = Some(best.for_white(position.turn()));
+    report.searched_eval =
+        Some(scores.root.last().score.of_chosen_move().for_white(position.turn()));
     report.counts = Counts::of(report.moves.iter().map(|one| one.class));
     report.sharpness = report.counts.sharpness();
     let uncertain = scores.moves.iter().map(|one| (one.score, one.trend()));
@@ -181,7 +201,7 @@ mod tests {
             fill(
                 &mut report,
                 &state,
-                futures_util::FutureExt::now_or_never(scoring.run()).unwrap().unwrap(),
+                &mut futures_util::FutureExt::now_or_never(scoring.run()).unwrap().unwrap(),
             );
         }
         report

@@ -40,8 +40,16 @@ pub struct PositionReport {
     pub flags: Vec<Flag>,
     /// Every legal move, best first.
     pub moves: Vec<MoveReport>,
+    /// How likely a person is to go wrong, if a rating was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub risk: Option<Risk>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) metrics: Option<Metrics>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) played: Option<Played>,
+    /// What the search of the position itself gave, from White's view.
+    #[serde(skip)]
+    pub(crate) searched_eval: Option<Eval>,
     /// What this report cost.
     pub work: Work,
 }
@@ -62,11 +70,60 @@ pub struct MoveReport {
     pub class: Class,
     /// The depth it was searched to, or 0 if the rules gave its score.
     pub depth: u8,
+    /// The chance that a person plays it, if a rating was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probability: Option<f64>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) bound: bool,
     /// The engine's line after this move.
     #[serde(skip)]
     pub(crate) continuation: Vec<UciMove>,
+}
+
+/// How a person of some rating fares in a position.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Risk {
+    /// The person's rating.
+    pub rating: u16,
+    pub(crate) time_control: String,
+    /// The chance of a bad move.
+    pub blunder: f64,
+    /// The mean loss, with each move weighed by its chance.
+    pub expected_loss: f64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) beyond_the_data: bool,
+    /// The likeliest moves that are not ok.
+    pub(crate) traps: Vec<Trap>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) miss: Option<Miss>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Trap {
+    pub san: String,
+    pub uci: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probability: Option<f64>,
+    pub loss: f64,
+    pub class: Class,
+    /// The engine's line after it, in SAN.
+    pub refutation: Vec<String>,
+}
+
+/// What kind of bad move was played: one that many would have, or one that few would.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Miss {
+    Hard,
+    Careless,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Metrics {
+    pub complexity: f64,
+    pub wdl_sharpness: Option<f64>,
+    pub fragility: f64,
 }
 
 /// How sharp each position of a line is.
@@ -124,6 +181,9 @@ pub(crate) struct SideSummary {
     pub mean_sharpness: Option<f64>,
     /// The index of its sharpest position, one that says something if there is any.
     pub sharpest_ply: Option<usize>,
+    /// With a rating, the chance of no bad move in any of its positions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clean_chance: Option<f64>,
 }
 
 impl Side {
@@ -140,6 +200,15 @@ impl Side {
 impl From<Color> for Side {
     fn from(color: Color) -> Self {
         color.fold_wb(Self::White, Self::Black)
+    }
+}
+
+impl Miss {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Hard => "hard",
+            Self::Careless => "careless",
+        }
     }
 }
 
@@ -195,6 +264,12 @@ impl PositionReport {
         self.sharpness.filter(|_| !self.flags.contains(&Flag::Forced))
     }
 
+    /// The risk where there is one, else the sharpness; and nothing where there is nothing to find.
+    pub(crate) fn difficulty(&self) -> f64 {
+        let measure = self.risk.as_ref().map(|risk| risk.blunder).or(self.sharpness);
+        measure.filter(|_| self.poses_a_problem()).unwrap_or(0.0)
+    }
+
     /// Whether there is something to find: no forced move, plain recapture or decided game.
     pub(crate) fn poses_a_problem(&self) -> bool {
         self.status == Status::Playing && self.flags.iter().all(|&flag| flag == Flag::OnlyMove)
@@ -217,6 +292,11 @@ impl SideSummary {
             mean_sharpness: mean(choices.iter().map(|choice| choice.2))
                 .map(|mean| rounded(mean, 3)),
             sharpest_ply: sharpest.map(|choice| choice.0),
+            clean_chance: choices
+                .iter()
+                .filter_map(|choice| Some(1.0 - choice.1.risk.as_ref()?.blunder))
+                .reduce(|all, one| all * one)
+                .map(|chance| rounded(chance, 6)),
         }
     }
 }
@@ -230,4 +310,20 @@ impl LineReport {
             positions,
         }
     }
+}
+
+/// Over both sides' positions that offer a choice.
+pub(crate) fn mean_sharpness(reports: &[PositionReport]) -> Option<f64> {
+    mean(reports.iter().filter_map(PositionReport::sharpness_of_choice))
+}
+
+/// The indices of the positions in which a side, or either, has something to find, hardest first.
+pub(crate) fn critical_moments(reports: &[PositionReport], side: Option<Side>) -> Vec<usize> {
+    let is_critical = |report: &PositionReport| {
+        report.difficulty() > 0.0 && side.is_none_or(|side| report.turn == side)
+    };
+    let mut moments: Vec<usize> =
+        (0..reports.len()).filter(|&index| is_critical(&reports[index])).collect();
+    moments.sort_by(|&a, &b| reports[b].difficulty().total_cmp(&reports[a].difficulty()));
+    moments
 }

@@ -47,6 +47,12 @@ impl ScoredMove {
         self.search.as_ref().map(|search| trend(&search.iterations, self.forcing))
     }
 
+    /// Its score at each depth of its search.
+    pub(super) fn by_depth(&self) -> impl Iterator<Item = (u8, Score<Mover>)> {
+        let iterations = self.search.iter().flat_map(|search| &search.iterations);
+        iterations.map(|iteration| (iteration.depth, iteration.score.of_previous_move()))
+    }
+
     fn was_cut_short(&self) -> bool {
         self.search.as_ref().is_some_and(|search| !search.complete)
     }

@@ -1,13 +1,16 @@
 //! What the user may choose, and the checked form of it.
 
-use std::path::PathBuf;
+use std::{ops::RangeInclusive, path::PathBuf};
 
 use crate::{
     engine::{config::checked_depth, evaluator::Limit, spec::EngineSpec},
     error::{Result, refuse},
+    human::Player,
     metric::classify::{Scale, Thresholds},
 };
 
+pub(crate) const RATINGS: RangeInclusive<u16> = 100..=4000;
+pub(crate) const DEFAULT_TIME_CONTROL: [u32; 2] = [600, 0];
 const DEFAULT_DEPTH: u8 = 15;
 const MAX_MOVETIME_MILLISECONDS: u32 = 3_600_000;
 
@@ -39,6 +42,13 @@ pub struct Options {
     pub bad: Option<f64>,
     /// The unit of `ok` and `bad`.
     pub scale: Scale,
+    /// Also say how likely a player of this rating is to go wrong.
+    pub rating: Option<u16>,
+    /// That player's base time and increment, in seconds.
+    pub time_control: Option<[u32; 2]>,
+    /// An lc0 with Maia's weights, named as `engine` is, for that player's move chances.
+    pub human_model: Option<String>,
+    pub(crate) metrics: bool,
 }
 
 /// Everything but the position and the engine that a report depends on.
@@ -47,6 +57,8 @@ pub(crate) struct Settings {
     pub limit: Limit,
     pub exhaustive: bool,
     pub thresholds: Thresholds,
+    pub player: Option<Player>,
+    pub metrics: bool,
 }
 
 impl Settings {
@@ -60,7 +72,15 @@ impl Settings {
             (depth, None) => Limit::Depth(checked_depth(depth.unwrap_or(DEFAULT_DEPTH).into())?),
         };
         let thresholds = Thresholds::new(options.scale, options.ok, options.bad)?;
-        Ok(Self { limit, exhaustive: options.exhaustive, thresholds })
+        let player =
+            options.rating.map(|rating| player(rating, options.time_control)).transpose()?;
+        Ok(Self {
+            limit,
+            exhaustive: options.exhaustive,
+            thresholds,
+            player,
+            metrics: options.metrics,
+        })
     }
 
     /// Takes the engine's own default depth, where the user chose no limit.
@@ -70,4 +90,20 @@ impl Settings {
             _ => self,
         }
     }
+}
+
+pub(crate) fn player(rating: u16, time_control: Option<[u32; 2]>) -> Result<Player> {
+    if !RATINGS.contains(&rating) {
+        refuse!("the rating must be from {} to {}, not {rating}", RATINGS.start(), RATINGS.end());
+    }
+    let [base_seconds, increment_seconds] = time_control.unwrap_or(DEFAULT_TIME_CONTROL);
+    Ok(Player { rating, base_seconds, increment_seconds })
+}
+
+/// The base time and increment of PGN's `300+2`, `600`, `40/7200:3600` or `1/86400`.
+pub(crate) fn time_control(text: &str) -> Option<[u32; 2]> {
+    let first_period = text.split(':').next()?.rsplit('/').next()?;
+    let (base, increment) = first_period.split_once('+').unwrap_or((first_period, "0"));
+    Some([base.trim().parse().ok()?, increment.trim().parse().ok()?])
+        .filter(|&times| times != [0, 0])
 }

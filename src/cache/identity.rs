@@ -51,7 +51,12 @@ pub(super) fn fingerprint(spec: &EngineSpec) -> Key {
     };
     let stamps: String = files.iter().filter_map(stamp).collect();
     // A new release may set other options by default.
-    digest(&[env!("CARGO_PKG_VERSION"), &format!("{command:?}"), &settings(spec), &stamps])
+    digest(&[
+        env!("CARGO_PKG_VERSION"),
+        &format!("{command:?} {:?}", spec.hosts),
+        &settings(spec),
+        &stamps,
+    ])
 }
 
 fn networks_in(directory: &Path) -> impl Iterator<Item = PathBuf> {

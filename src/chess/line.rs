@@ -1,8 +1,8 @@
 //! A start position and legal moves.
 
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{CastlingMode, Chess, Move, Position};
 
-use super::{state::GameState, typed};
+use super::{notation, state::GameState, typed};
 use crate::error::{Error, Result, refuse};
 
 /// Far beyond any game that was ever played.
@@ -45,6 +45,10 @@ impl Line {
         Ok(())
     }
 
+    pub(crate) fn start(&self) -> &Chess {
+        &self.start
+    }
+
     pub(crate) fn moves(&self) -> &[Move] {
         &self.moves
     }
@@ -64,6 +68,28 @@ impl Line {
         }
         steps.push((state, None));
         steps
+    }
+
+    /// Equal for equal lines, and quick to make.
+    pub(crate) fn signature(&self) -> String {
+        let moves =
+            self.moves.iter().map(|played| format!(" {}", played.to_uci(CastlingMode::Chess960)));
+        format!(
+            "{:?} {}{}",
+            self.start.castles().mode(),
+            super::fen::write(&self.start),
+            moves.collect::<String>()
+        )
+    }
+
+    /// Such as "1. e4 e5 2. Nf3".
+    pub(crate) fn numbered_moves(&self) -> String {
+        let sans: Vec<String> = self
+            .steps()
+            .iter()
+            .filter_map(|(state, played)| Some(notation::san(state.position(), (*played)?)))
+            .collect();
+        notation::numbered(self.start.fullmoves().get(), self.start.turn().is_black().into(), &sans)
     }
 
     pub(crate) fn end(&self) -> GameState {

@@ -27,6 +27,16 @@ pub(crate) fn move_number(position: &Chess) -> String {
     format!("{}{}", position.fullmoves(), position.turn().fold_wb(".", "..."))
 }
 
+/// Moves with their numbers. The first comes `plies` plies after White's move of that `number`.
+pub(crate) fn numbered(number: u32, plies: u64, sans: &[String]) -> String {
+    let with_number = |(ply, san): (u64, &String)| match (u64::from(number) + ply / 2, ply % 2) {
+        (number, 0) => format!("{number}. {san}"),
+        (number, _) if ply == plies => format!("{number}... {san}"),
+        _ => san.clone(),
+    };
+    (plies..).zip(sans).map(with_number).collect::<Vec<_>>().join(" ")
+}
+
 /// The one legal move that a word names. Check marks, `!`, `?` and `e.p.` are ignored.
 pub(crate) fn read_move(position: &Chess, word: &str) -> Result<Move> {
     let readings = readings(word);
@@ -45,6 +55,13 @@ pub(crate) fn read_move(position: &Chess, word: &str) -> Result<Move> {
             Err(refusal(position, word, fault, &(reason + &suggestions(position, word))))
         }
     }
+}
+
+/// Whether a word has the shape of a move to a square, in any position.
+pub(crate) fn looks_like_move(word: &str) -> bool {
+    readings(word)
+        .iter()
+        .any(|reading| !matches!(reading, Reading::Step(Step { to: (_, None), .. })))
 }
 
 fn refusal(position: &Chess, word: &str, fault: &str, advice: &str) -> Error {

@@ -67,7 +67,7 @@ impl<View> Score<View> {
         self.0
     }
 
-    pub(crate) fn is_mate(self) -> bool {
+    pub(crate) fn is_mate(&self) -> bool {
         matches!(self.0, Eval::Mate(_))
     }
 

@@ -5,7 +5,7 @@ use shakmaty::Chess;
 use super::{
     fen,
     line::Line,
-    pgn::{self, Start},
+    pgn::{self, Fault, Game, Start},
     url,
 };
 use crate::{
@@ -13,24 +13,9 @@ use crate::{
     text::excerpt,
 };
 
-/// Reads `moves` from the position in `start`. Either may hold any of the forms.
-pub(crate) fn read(start: Option<&str>, moves: &str, mut chess960: bool) -> Result<Line> {
-    let (mut position, mut movetext) = (None, String::new());
-    // The shell splits an unquoted FEN, which leaves its other fields among the moves.
-    let split_fen = start.filter(|_| matches!(moves.split_whitespace().next(), Some("w" | "b")));
-    let rejoined = split_fen.map(|placement| format!("{placement} {moves}"));
-    let parts = rejoined.as_deref().map_or([start, Some(moves)], |all| [Some(all), None]);
-    for (index, part) in parts.into_iter().enumerate() {
-        let Some(part) = part else { continue };
-        let (found, rest) = split_position(part, index == 0, &mut chess960)?;
-        if found.is_some() && (position.is_some() || !movetext.trim().is_empty()) {
-            refuse!("two start positions are given: \"{}\" is the second", excerpt(part));
-        }
-        position = position.or(found);
-        movetext = movetext + &rest + "\n";
-    }
-    let game = pgn::read_game(&movetext, Start { position, chess960 })
-        .map_err(|fault| Error::Input(fault.cause))?;
+/// The main line of what [`read_game`] reads.
+pub(crate) fn read(start: Option<&str>, moves: &str, chess960: bool) -> Result<Line> {
+    let game = read_game(start, moves, chess960).map_err(|fault| Error::Input(fault.cause))?;
     let mut line = Line::new(game.start);
     for node in game.main_line.nodes {
         let Some(played) = node.played else {
@@ -41,6 +26,34 @@ pub(crate) fn read(start: Option<&str>, moves: &str, mut chess960: bool) -> Resu
         line.push(played)?;
     }
     Ok(line)
+}
+
+/// Reads `moves` from the position in `start`. Either may hold any of the forms.
+pub(crate) fn read_game(
+    start: Option<&str>,
+    moves: &str,
+    mut chess960: bool,
+) -> Result<Game, Fault> {
+    let (mut position, mut movetext) = (None, String::new());
+    // The shell splits an unquoted FEN, which leaves its other fields among the moves.
+    let split_fen = start.filter(|_| matches!(moves.split_whitespace().next(), Some("w" | "b")));
+    let rejoined = split_fen.map(|placement| format!("{placement} {moves}"));
+    let parts = rejoined.as_deref().map_or([start, Some(moves)], |all| [Some(all), None]);
+    for (index, part) in parts.into_iter().enumerate() {
+        let Some(part) = part else { continue };
+        let (found, rest) = split_position(part, index == 0, &mut chess960)?;
+        if found.is_some() && (position.is_some() || !movetext.trim().is_empty()) {
+            return Err(format!(
+                "two start positions are given: \"{}\" is the second",
+                excerpt(part)
+            )
+            .into());
+        }
+        position = position.or(found);
+        movetext += &rest;
+        movetext.extend((!movetext.is_empty()).then_some('\n'));
+    }
+    pgn::read_game(&movetext, Start { position, chess960 })
 }
 
 /// Takes a leading position off a text. UCI's `position fen … moves …` is understood as well.

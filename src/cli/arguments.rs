@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use clap::{Args, builder::TypedValueParser};
 
 use crate::{
-    analysis::Options,
+    analysis::{Options, reports::Side, settings},
     chess::{line::Line, typed},
     engine::config::checked_depth,
-    error::Result,
+    error::{Result, refuse},
     metric::classify::Scale,
 };
 
@@ -89,10 +89,41 @@ pub(super) struct AnalysisFlags {
     /// Measure loss in pawns, or in points of winning chance
     #[arg(long, default_value = "pawns", help_heading = "Metric", value_parser = scale())]
     scale: Scale,
+    /// Also show Guid and Bratko's complexity, WDL sharpness and fragility
+    #[arg(long, help_heading = "Metric")]
+    metrics: bool,
+    /// Say how likely a player of this rating is to go wrong; in a batch, `auto` takes each player's
+    #[arg(long, value_name = "N", help_heading = "Risk", value_parser = rating, allow_negative_numbers = true)]
+    rating: Option<Rating>,
+    /// That player's time control, in seconds [default: 600+0]
+    #[arg(long, value_name = "BASE+INCREMENT", help_heading = "Risk", requires = "rating", value_parser = time_control)]
+    time_control: Option<[u32; 2]>,
+    /// Take move chances from this configured lc0 with Maia's weights
+    #[arg(long, value_name = "NAME", help_heading = "Risk", requires = "rating")]
+    human_model: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Rating {
+    Fixed(u16),
+    Auto,
 }
 
 impl AnalysisFlags {
-    pub(super) fn options(&self) -> Options {
+    pub(super) fn options(&self) -> Result<Options> {
+        if self.auto_rating().is_some() {
+            refuse!("--rating auto reads the ratings of a batch's games: here, give a number");
+        }
+        Ok(self.batch_options())
+    }
+
+    /// Under `--rating auto`, the time control for records that name none.
+    pub(super) fn auto_rating(&self) -> Option<[u32; 2]> {
+        (self.rating == Some(Rating::Auto))
+            .then_some(self.time_control.unwrap_or(settings::DEFAULT_TIME_CONTROL))
+    }
+
+    pub(super) fn batch_options(&self) -> Options {
         Options {
             depth: self.depth,
             movetime: self.movetime,
@@ -103,6 +134,13 @@ impl AnalysisFlags {
             ok: self.ok,
             bad: self.bad,
             scale: self.scale,
+            metrics: self.metrics,
+            rating: match self.rating {
+                Some(Rating::Fixed(rating)) => Some(rating),
+                _ => None,
+            },
+            time_control: self.time_control,
+            human_model: self.human_model.clone(),
             ..self.engine.options()
         }
     }
@@ -111,6 +149,23 @@ impl AnalysisFlags {
 fn scale() -> impl TypedValueParser<Value = Scale> {
     clap::builder::PossibleValuesParser::new(["pawns", "win"])
         .map(|name| if name == "win" { Scale::Win } else { Scale::Pawns })
+}
+
+pub(super) fn side() -> impl TypedValueParser<Value = Side> {
+    clap::builder::PossibleValuesParser::new(["white", "black"])
+        .map(|name| if name == "white" { Side::White } else { Side::Black })
+}
+
+fn rating(text: &str) -> Result<Rating, &'static str> {
+    if text == "auto" {
+        Ok(Rating::Auto)
+    } else {
+        text.parse().map(Rating::Fixed).map_err(|_| "give a whole number from 100 to 4000, or auto")
+    }
+}
+
+fn time_control(text: &str) -> Result<[u32; 2], &'static str> {
+    settings::time_control(text).ok_or("write it in seconds, such as 600+0 or 180+2")
 }
 
 fn depth(text: &str) -> Result<u8, String> {

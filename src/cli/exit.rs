@@ -8,12 +8,20 @@ use crate::{error::Error, report::style::paint};
 #[derive(Debug)]
 pub(super) enum Stop {
     Failed(Error),
+    /// A batch finished, but refused this many records.
+    Refused(u64),
     Interrupted,
     /// Whoever read the output has seen enough, as `head` does.
     OutputClosed,
 }
 
 pub(super) type Outcome<T = ()> = Result<T, Stop>;
+
+impl Stop {
+    pub(super) fn if_refused(records: u64) -> Outcome {
+        if records == 0 { Ok(()) } else { Err(Self::Refused(records)) }
+    }
+}
 
 impl From<Error> for Stop {
     fn from(error: Error) -> Self {
@@ -24,6 +32,10 @@ impl From<Error> for Stop {
 pub(super) fn code(outcome: Outcome) -> ExitCode {
     ExitCode::from(match outcome {
         Ok(()) | Err(Stop::OutputClosed) => 0,
+        Err(Stop::Refused(records)) => {
+            tracing::error!("records refused: {records}; the others are done");
+            3
+        }
         Err(Stop::Interrupted) => 130,
         Err(Stop::Failed(error)) => {
             let label = paint(anstyle::AnsiColor::Red.on_default().bold(), "error:");

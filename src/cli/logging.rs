@@ -38,7 +38,7 @@ impl Verbosity {
         let lines = tracing_subscriber::fmt::layer()
             .log_internal_errors(false)
             .event_format(Plain)
-            .with_writer(|| super::terminal::AboveProgress);
+            .with_writer(|| super::terminal::AboveProgress(std::io::stderr()));
         let _ = tracing_subscriber::registry()
             .with(lines)
             .with(Targets::new().with_target("line_sharpness", level))

@@ -2,10 +2,13 @@
 
 mod analyse;
 mod arguments;
+mod batch;
 mod cache;
 mod engines;
 mod exit;
+mod find;
 mod logging;
+mod serve;
 mod terminal;
 
 use std::process::ExitCode;
@@ -34,6 +37,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Analyse files of games, repertoires or positions
+    Batch(batch::Arguments),
+    /// Join the parts of a sharded batch
+    Merge(batch::merge::Arguments),
+    /// Search for sound lines that are hard for the opponent
+    Find(find::Arguments),
+    /// Serve an analysis board and an HTTP API
+    Serve(serve::Arguments),
     /// Look at, empty or fill the cache of searches
     Cache(cache::Arguments),
     /// List the configured and installed engines, or check one
@@ -48,6 +59,10 @@ pub fn run_command_line() -> ExitCode {
     cli.verbosity.start_logging();
     exit::code(match cli.command {
         None => exit::until_interrupted(analyse::run(cli.analyse)),
+        Some(Command::Batch(arguments)) => exit::until_interrupted(batch::run(arguments)),
+        Some(Command::Merge(arguments)) => exit::until_interrupted(batch::merge::run(arguments)),
+        Some(Command::Find(arguments)) => exit::block_on(find::run(arguments)),
+        Some(Command::Serve(arguments)) => exit::block_on(serve::run(arguments)),
         Some(Command::Cache(arguments)) => cache::run(arguments),
         Some(Command::Engines(arguments)) => exit::until_interrupted(engines::run(arguments)),
         Some(Command::Completions { shell }) => completions(shell),

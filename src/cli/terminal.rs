@@ -2,11 +2,12 @@
 
 use std::{
     io::{self, ErrorKind, Write},
+    path::Path,
     sync::{Arc, LazyLock},
     time::Duration,
 };
 
-use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use super::exit::{Outcome, Stop};
 use crate::{analysis::Errand, error::Error, report::board::Look};
@@ -25,12 +26,19 @@ pub(super) fn print_plain(bytes: &[u8]) -> Outcome {
 }
 
 fn write_whole(mut stream: impl Write, bytes: &[u8]) -> Outcome {
-    BARS.suspend(|| stream.write_all(bytes).and_then(|()| stream.flush())).map_err(|cause| {
-        match cause.kind() {
-            ErrorKind::BrokenPipe => Stop::OutputClosed,
-            _ => Error::Io(format!("cannot write the output: {cause}")).into(),
-        }
-    })
+    let written = BARS.suspend(|| stream.write_all(bytes).and_then(|()| stream.flush()));
+    written.map_err(|cause| write_failure("the output".as_ref(), cause))
+}
+
+pub(super) fn write_failure(what: &Path, cause: io::Error) -> Stop {
+    match cause.kind() {
+        ErrorKind::BrokenPipe => Stop::OutputClosed,
+        _ => Error::file("write", what, cause).into(),
+    }
+}
+
+pub(super) fn save(path: &Path, text: &str) -> Outcome {
+    std::fs::write(path, text).map_err(|cause| write_failure(path, cause))
 }
 
 pub(super) fn look() -> Look {
@@ -48,21 +56,24 @@ pub(super) fn progress(total: Option<u64>, things: &str) -> ProgressBar {
     if !super::logging::shows_progress() || BARS.is_hidden() {
         return ProgressBar::hidden();
     }
-    let (bar, template) = match total {
-        Some(total) => (
-            ProgressBar::new(total),
-            format!("{{bar:30}} {{pos}}/{{len}} {things}, {{eta}} left {{msg}}"),
-        ),
-        None => (
-            ProgressBar::no_length(),
-            format!("{{spinner}} {{human_pos}} {things}, {{elapsed}} {{msg}}"),
-        ),
-    };
-    let style =
-        ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = BARS.add(bar.with_style(style).with_finish(ProgressFinish::AndClear));
+    let spinner = style(&format!("{{spinner}} {{human_pos}} {things}, {{elapsed}} {{msg}}"));
+    let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::hidden());
+    let bar = BARS.add(bar.with_style(spinner).with_finish(ProgressFinish::AndClear));
+    total.into_iter().for_each(|total| set_total(&bar, total, things));
     bar.enable_steady_tick(Duration::from_millis(200));
     bar
+}
+
+/// Turns a spinner into a bar with the time left.
+pub(super) fn set_total(bar: &ProgressBar, total: u64, things: &str) {
+    bar.set_length(total);
+    bar.set_style(style(&format!(
+        "{{bar:30}} {{human_pos}}/{{human_len}} {things}, {{eta}} left {{msg}}"
+    )));
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar())
 }
 
 /// An errand that moves a bar on with each move that it scores.
@@ -71,12 +82,12 @@ pub(super) fn errand_with(bar: &ProgressBar) -> Errand {
     Errand { on_move_scored: Some(Arc::new(move || bar.inc(1))), ..Errand::default() }
 }
 
-/// Stderr, with any progress bar kept below what is written.
-pub(super) struct AboveProgress;
+/// A stream, with any progress bar kept below what is written to it.
+pub(super) struct AboveProgress<Stream>(pub Stream);
 
-impl Write for AboveProgress {
+impl<Stream: Write> Write for AboveProgress<Stream> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        BARS.suspend(|| io::stderr().write_all(bytes)).map(|()| bytes.len())
+        BARS.suspend(|| self.0.write_all(bytes).and_then(|()| self.0.flush())).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -3,6 +3,7 @@
 use std::{
     collections::BTreeMap,
     io::Read,
+    num::NonZeroU8,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -26,7 +27,7 @@ pub(crate) struct Config {
     /// The engine to use when none is named.
     pub default: Option<String>,
     #[serde(default)]
-    pub engines: BTreeMap<String, NamedEngine>,
+    pub engines: BTreeMap<String, Runnable>,
     #[serde(default)]
     cache: CacheSettings,
     #[serde(skip)]
@@ -43,7 +44,9 @@ struct CacheSettings {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NamedEngine {
-    pub(super) argv: Argv,
+    pub(super) argv: Option<Argv>,
+    #[serde(default)]
+    pub(super) hosts: Vec<NamedHost>,
     pub(super) directory: Option<PathBuf>,
     #[serde(default)]
     pub(super) options: BTreeMap<String, OptionValue>,
@@ -51,6 +54,13 @@ pub(crate) struct NamedEngine {
     pub(super) score_scale: Option<Positive>,
     #[serde(default)]
     deadlines: DeadlineSeconds,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct NamedHost {
+    pub argv: Argv,
+    pub slots: Option<NonZeroU8>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -130,6 +140,28 @@ impl NamedEngine {
 }
 
 // Values are checked while they are deserialised, so that an error knows its line.
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "NamedEngine")]
+pub(crate) struct Runnable(NamedEngine);
+
+impl TryFrom<NamedEngine> for Runnable {
+    type Error = &'static str;
+
+    fn try_from(engine: NamedEngine) -> Result<Self, Self::Error> {
+        (engine.argv.is_some() || !engine.hosts.is_empty())
+            .then_some(Self(engine))
+            .ok_or("an engine needs argv, or hosts")
+    }
+}
+
+impl std::ops::Deref for Runnable {
+    type Target = NamedEngine;
+
+    fn deref(&self) -> &NamedEngine {
+        &self.0
+    }
+}
 
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "Vec<String>")]

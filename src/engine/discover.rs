@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    config::{Config, NamedEngine},
-    spec::{Command, EngineSpec},
+    config::{Argv, Config, NamedEngine},
+    spec::{Command, EngineSpec, Host},
 };
 use crate::{
     error::{Error, Result},
@@ -74,25 +74,34 @@ fn missing(what: &str) -> Error {
 
 fn configured(name: &str, named: &NamedEngine, config: &Config) -> Result<EngineSpec> {
     let directory = named.directory.as_deref().map(|directory| config.locate(directory));
-    let program = Path::new(&named.argv.program);
-    let found = (directory.as_ref().and_then(|directory| find_program(&directory.join(program))))
-        .or_else(|| {
-            find_program(&if program.components().count() > 1 {
-                config.locate(program)
-            } else {
-                program.to_owned()
-            })
-        })
-        .ok_or_else(|| {
-            missing(&format!(
-                "cannot find \"{}\", the program of the configured engine \"{}\"",
-                excerpt(&named.argv.program),
-                excerpt(name)
-            ))
-        })?;
-    let mut command = command(found, named.argv.arguments.clone());
-    command.directory = directory.or(command.directory);
-    let mut spec = EngineSpec::new(command);
+    let locate = |argv: &Argv| {
+        let program = Path::new(&argv.program);
+        let from_config = if program.components().count() > 1 {
+            config.locate(program)
+        } else {
+            program.to_owned()
+        };
+        let in_directory =
+            directory.as_ref().and_then(|directory| find_program(&directory.join(program)));
+        let Some(found) = in_directory.or_else(|| find_program(&from_config)) else {
+            let (program, name) = (excerpt(&argv.program), excerpt(name));
+            return Err(missing(&format!(
+                "cannot find \"{program}\", the program of the configured engine \"{name}\""
+            )));
+        };
+        let command = command(found, argv.arguments.clone());
+        Ok(Command { directory: directory.clone().or(command.directory), ..command })
+    };
+    let first = named.argv.iter().chain(named.hosts.iter().map(|host| &host.argv)).next();
+    let mut spec =
+        EngineSpec::new(locate(first.expect("the config refuses an engine with neither"))?);
+    spec.runs_locally = named.argv.is_some();
+    for host in &named.hosts {
+        spec.hosts.push(Host {
+            command: locate(&host.argv)?,
+            slots: host.slots.map_or(1, |slots| slots.get().into()),
+        });
+    }
     for (option, value) in &named.options {
         spec.set_option(option, &value.0)?;
     }

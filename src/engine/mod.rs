@@ -3,8 +3,10 @@
 pub(crate) mod check;
 pub(crate) mod config;
 pub(crate) mod discover;
+mod dispatch;
 pub(crate) mod evaluator;
 mod info;
+pub(crate) mod policy;
 pub(crate) mod pool;
 mod process;
 mod queue;

@@ -1,51 +1,68 @@
-//! Waiting searches, in an order that is fair between clients.
+//! Waiting searches, in an order that shares the engines' time fairly between clients.
+//!
+//! Each client has a clock that its searches advance, and the one furthest behind goes next. So a
+//! client with quick searches is not held up by one with deep ones.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::{collections::BTreeMap, time::Duration};
 
 use super::evaluator::{Client, Priority};
 
-/// While both kinds wait, background work gets one turn in this many, so that it never starves.
-const BACKGROUND_SHARE: u64 = 8;
+/// Background work pays this much more for its time, so it yields but never starves.
+const BACKGROUND_PRICE: u32 = 32;
+/// Beyond this many, the clocks of clients that have nothing waiting are forgotten.
+const MAX_ACCOUNTS: usize = 1024;
 
-type Ranked<T> = BTreeMap<((u64, u64), u64), T>;
+struct Account<T> {
+    clock: Duration,
+    waiting: BTreeMap<((u64, u64), u64), T>,
+}
 
 pub(super) struct Queue<T> {
-    /// Clients with something waiting, the one whose turn is next first.
-    clients: VecDeque<(Client, Ranked<T>)>,
+    accounts: BTreeMap<Client, Account<T>>,
+    /// The clock of the client served last. Nobody starts behind it, so idling earns nothing.
+    now: Duration,
     pushed: u64,
-    popped: u64,
 }
 
 impl<T> Default for Queue<T> {
     fn default() -> Self {
-        Self { clients: VecDeque::new(), pushed: 0, popped: 0 }
+        Self { accounts: BTreeMap::new(), now: Duration::ZERO, pushed: 0 }
     }
 }
 
 impl<T> Queue<T> {
+    fn account(&mut self, client: Client) -> &mut Account<T> {
+        let (now, is_crowded) = (self.now, self.accounts.len() > MAX_ACCOUNTS);
+        self.accounts.retain(|_, account| {
+            !account.waiting.is_empty() || (account.clock > now && !is_crowded)
+        });
+        self.accounts.entry(client).or_insert(Account { clock: now, waiting: BTreeMap::new() })
+    }
+
     pub(super) fn push(&mut self, priority: Priority, item: T) {
         self.pushed += 1;
         let key = (priority.rank, self.pushed);
-        match self.clients.iter_mut().find(|(client, _)| *client == priority.client) {
-            Some((_, waiting)) => drop(waiting.insert(key, item)),
-            None => self.clients.push_back((priority.client, BTreeMap::from([(key, item)]))),
-        }
+        self.account(priority.client).waiting.insert(key, item);
     }
 
     pub(super) fn pop(&mut self) -> Option<T> {
-        self.popped += 1;
-        let background = self.popped.is_multiple_of(BACKGROUND_SHARE);
-        let turn = self.clients.iter().position(|(client, _)| client.background == background);
-        let (client, mut waiting) = self.clients.remove(turn.unwrap_or(0))?;
-        let (_, item) = waiting.pop_first()?;
-        if !waiting.is_empty() {
-            self.clients.push_back((client, waiting));
-        }
-        Some(item)
+        // Of equals the first is taken, and interactive clients sort first.
+        let next = self
+            .accounts
+            .values_mut()
+            .filter(|account| !account.waiting.is_empty())
+            .min_by_key(|account| account.clock)?;
+        self.now = self.now.max(next.clock);
+        next.waiting.pop_first().map(|(_, item)| item)
+    }
+
+    /// Books the time that a client's search took.
+    pub(super) fn charge(&mut self, client: Client, time: Duration) {
+        self.account(client).clock += time * if client.background { BACKGROUND_PRICE } else { 1 };
     }
 
     pub(super) fn len(&self) -> usize {
-        self.clients.iter().map(|(_, waiting)| waiting.len()).sum()
+        self.accounts.values().map(|account| account.waiting.len()).sum()
     }
 }
 
@@ -53,30 +70,33 @@ impl<T> Queue<T> {
 mod tests {
     use super::*;
 
-    fn order(items: &[(bool, u64, u64, char)]) -> String {
+    /// Each client's searches, as letters in the order of their ranks, take so many milliseconds each.
+    fn order(clients: &[(bool, &str, u64)]) -> String {
         let mut queue = Queue::default();
-        for &(background, id, rank, item) in items {
-            queue.push(Priority { client: Client { background, id }, rank: (rank, 0) }, item);
+        for (id, &(background, searches, milliseconds)) in (0..).zip(clients) {
+            let client = Client { background, id };
+            for search in searches.chars() {
+                queue.push(
+                    Priority { client, rank: (search.into(), 0) },
+                    (search, client, milliseconds),
+                );
+            }
         }
-        std::iter::from_fn(|| queue.pop()).collect()
+        let serve = || {
+            let (search, client, milliseconds) = queue.pop()?;
+            queue.charge(client, Duration::from_millis(milliseconds));
+            Some(search)
+        };
+        std::iter::from_fn(serve).collect()
     }
 
     #[test]
-    fn clients_take_turns_and_each_goes_by_rank() {
-        assert_eq!(
-            order(&[
-                (false, 1, 5, 'b'),
-                (false, 1, 5, 'c'),
-                (false, 1, 2, 'a'),
-                (false, 2, 9, 'X')
-            ]),
-            "aXbc"
-        );
+    fn clients_share_time_and_each_goes_by_rank() {
+        assert_eq!(order(&[(false, "CAB", 30), (false, "edcba", 10)]), "AabcBdeC");
     }
 
     #[test]
-    fn background_work_waits_but_does_not_starve() {
-        let items = [[(true, 1, 0, 'b'); 2].as_slice(), &[(false, 2, 0, 'i'); 9]].concat();
-        assert_eq!(order(&items), "iiiiiiibiib");
+    fn background_work_yields_but_does_not_starve() {
+        assert_eq!(order(&[(true, "XY", 1), (false, "abcdef", 10)]), "aXbcdYef");
     }
 }

@@ -2,19 +2,20 @@
 
 use std::{pin::pin, time::Duration};
 
-use shakmaty::CastlingMode;
+use shakmaty::{CastlingMode, Move};
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::{
     discover::how_to_install_stockfish,
     evaluator::{Evaluation, Limit, Request, Work},
     info::Info,
+    policy,
     process::Process,
     spec::{Command, EngineSpec},
     transcript::Transcript,
     uci::{self, Handshake},
 };
-use crate::error::Error;
+use crate::{chess::state::CanonicalPosition, error::Error};
 
 /// More lines than this in answer to one command are a flood.
 const MAX_LINES: usize = 200_000;
@@ -74,7 +75,7 @@ impl Session {
             process,
             spec: spec.clone(),
             handshake: Handshake::default(),
-            name: command.to_string(),
+            name: command.program.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             mode,
         };
         let mut handshake = Handshake::default();
@@ -108,11 +109,11 @@ impl Session {
     }
 
     /// An engine without Chess960 would misread the castling rights.
-    pub(super) fn check_supports(&self, request: &Request) -> Result<(), Error> {
-        if request.position.mode.is_chess960() && self.handshake.offers("UCI_Chess960").is_none() {
+    pub(super) fn check_supports(&self, position: &CanonicalPosition) -> Result<(), Error> {
+        if position.mode.is_chess960() && self.handshake.offers("UCI_Chess960").is_none() {
             return Err(Error::Engine(format!(
                 "{} does not play Chess960, which {} needs",
-                self.name, request.position.fen
+                self.name, position.fen
             )));
         }
         Ok(())
@@ -169,6 +170,26 @@ impl Session {
             answer: Some((transcript.end(&best_move).map_err(Fault::Nonsense)?, work)),
             reusable,
         })
+    }
+
+    pub(super) async fn move_chances(
+        &mut self,
+        position: &CanonicalPosition,
+    ) -> Result<Vec<(Move, f64)>, Fault> {
+        self.forget_earlier_searches(position.mode).await?;
+        let mut heard = Vec::new();
+        let listen = |line: &str| {
+            heard.extend(policy::read(&position.reached, line));
+            line.starts_with("bestmove")
+        };
+        self.exchange(
+            &uci::one_node_commands(position),
+            "give its move chances",
+            self.spec.deadlines.stall,
+            listen,
+        )
+        .await?;
+        policy::complete(&position.reached, &heard).map_err(Fault::Nonsense)
     }
 
     /// With its hash kept, an engine's score would depend on what it searched before.

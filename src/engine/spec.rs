@@ -6,13 +6,23 @@ use crate::error::{Result, refuse};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct EngineSpec {
+    /// It fills the local slots, or is the first host's if there are none.
     pub command: Command,
+    pub runs_locally: bool,
+    /// Other machines with the same engine.
+    pub hosts: Vec<Host>,
     /// UCI options, set in this order.
     pub options: Vec<(String, String)>,
     pub default_depth: Option<u8>,
     /// Multiplies the engine's centipawns.
     pub score_scale: f64,
     pub deadlines: Deadlines,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Host {
+    pub command: Command,
+    pub slots: usize,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -45,6 +55,8 @@ impl EngineSpec {
     pub(crate) fn new(command: Command) -> Self {
         Self {
             command,
+            runs_locally: true,
+            hosts: Vec::new(),
             options: Vec::new(),
             default_depth: None,
             score_scale: 1.0,

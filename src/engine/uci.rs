@@ -6,7 +6,10 @@ use vampirc_uci::{
 };
 
 use super::evaluator::{Limit, Request};
-use crate::text::{excerpt, nearest, printable};
+use crate::{
+    chess::state::CanonicalPosition,
+    text::{excerpt, nearest, printable},
+};
 
 /// What an engine says about itself.
 #[derive(Debug, Clone, Default)]
@@ -124,11 +127,6 @@ pub(super) fn set_option(name: &str, value: &str) -> String {
 
 /// The `position` and `go` commands of a request.
 pub(super) fn search_commands(request: &Request) -> [String; 2] {
-    let position = UciMessage::Position {
-        startpos: false,
-        fen: Some(UciFen(request.position.fen.clone())),
-        moves: convert(&request.position.moves),
-    };
     let mut search =
         UciSearchControl { search_moves: convert(&request.only), ..UciSearchControl::default() };
     let mut time_control = None;
@@ -139,6 +137,24 @@ pub(super) fn search_commands(request: &Request) -> [String; 2] {
                 Some(UciTimeControl::MoveTime(chrono::Duration::milliseconds(time.into())))
         }
     }
+    position_and_go(&request.position, search, time_control)
+}
+
+/// One node is the network's own opinion, without any search.
+pub(super) fn one_node_commands(position: &CanonicalPosition) -> [String; 2] {
+    position_and_go(position, UciSearchControl::nodes(1), None)
+}
+
+fn position_and_go(
+    position: &CanonicalPosition,
+    search: UciSearchControl,
+    time_control: Option<UciTimeControl>,
+) -> [String; 2] {
+    let position = UciMessage::Position {
+        startpos: false,
+        fen: Some(UciFen(position.fen.clone())),
+        moves: convert(&position.moves),
+    };
     let go = UciMessage::Go { time_control, search_control: Some(search) }.serialize();
     [position.serialize(), go.split_whitespace().collect::<Vec<_>>().join(" ")]
 }

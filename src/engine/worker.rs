@@ -1,142 +1,50 @@
-//! One engine's keeper: it starts the process, feeds it searches, and replaces it when it fails.
+//! One engine's keeper: it starts the process, feeds it jobs, and replaces it when it fails.
 
 use std::{
-    pin::pin,
-    sync::{Arc, Mutex, MutexGuard},
+    sync::Arc,
+    time::{Duration, Instant},
 };
-
-use tokio::sync::{Notify, oneshot, watch};
 
 use super::{
-    evaluator::{Evaluation, Priority, Request, Work},
-    queue::Queue,
-    session::Session,
-    spec::EngineSpec,
-    uci::Handshake,
+    dispatch::{Acquaintance, Dispatch, Job, State, Task},
+    evaluator::Request,
+    session::{Session, StartFailure},
+    spec::Command,
 };
-use crate::error::{Error, Result};
+use crate::{chess::fen, error::Error};
 
-const ATTEMPTS: u32 = 3;
-/// So many engines start with the first search, since the moves of its position will follow.
-/// Any more start only when searches wait.
-const EAGER_WORKERS: usize = 8;
+/// After each failure to start, the wait doubles from the first of these up to the second.
+const BACKOFF: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(60)];
 
-pub(super) enum Task {
-    Introduce(oneshot::Sender<Result<(String, Handshake)>>),
-    Search(Box<Request>, oneshot::Sender<Result<(Evaluation, Work)>>),
-}
-
-pub(super) struct Job {
-    pub task: Task,
-    pub priority: Priority,
-    pub failures: u32,
-}
-
-impl Job {
-    fn is_abandoned(&self) -> bool {
-        match &self.task {
-            Task::Introduce(reply) => reply.is_closed(),
-            Task::Search(_, reply) => reply.is_closed(),
-        }
-    }
-
-    fn fail(self, error: Error) {
-        match self.task {
-            Task::Introduce(reply) => drop(reply.send(Err(error))),
-            Task::Search(_, reply) => drop(reply.send(Err(error))),
-        }
-    }
-}
-
-/// What the pool and its workers share.
-pub(super) struct Board {
-    pub spec: EngineSpec,
-    state: Mutex<State>,
-    posted: Notify,
-    closed: watch::Sender<bool>,
-}
-
-#[derive(Default)]
-struct State {
-    queue: Queue<Job>,
-    running_engines: usize,
-    busy_engines: usize,
-    starting_engines: usize,
-}
-
-impl Board {
-    pub(super) fn new(spec: EngineSpec) -> Self {
-        Self {
-            spec,
-            state: Mutex::default(),
-            posted: Notify::new(),
-            closed: watch::Sender::new(false),
-        }
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().expect("no panic holds this lock")
-    }
-
-    pub(super) fn post(&self, job: Job) {
-        if !*self.closed.borrow() {
-            self.state().queue.push(job.priority, job);
-            self.posted.notify_waiters();
-        }
-    }
-
-    pub(super) fn close(&self) {
-        self.closed.send_replace(true);
-        self.state().queue = Queue::default();
-    }
-
-    /// Waits until `attempt` gives something.
-    async fn when<T>(&self, mut attempt: impl FnMut(&mut State) -> Option<T>) -> T {
-        loop {
-            let posted = pin!(self.posted.notified());
-            if let Some(found) = attempt(&mut self.state()) {
-                return found;
-            }
-            posted.await;
-        }
-    }
-
-    /// Gives a job another attempt, unless it has had them all.
-    fn retry(&self, mut job: Job, error: Error) {
-        job.failures += 1;
-        if job.failures < ATTEMPTS {
-            tracing::info!("trying again after: {error}");
-            self.post(job);
-        } else {
-            job.fail(Error::Engine(format!("giving up after {ATTEMPTS} attempts: {error}")));
-        }
-    }
-}
-
-impl State {
-    fn next_job(&mut self) -> Option<Job> {
-        std::iter::from_fn(|| self.queue.pop()).find(|job| !job.is_abandoned())
-    }
-
-    fn needs_another_engine(&self) -> bool {
-        self.queue.len() > self.running_engines - self.busy_engines + self.starting_engines
-    }
+#[derive(Clone)]
+pub(super) struct Slot {
+    pub command: Command,
+    pub is_on_host: bool,
+    /// The first of its machine, which speaks for it.
+    pub is_first: bool,
+    /// It starts without waiting to be needed.
+    pub is_eager: bool,
 }
 
 pub(super) struct Worker {
-    board: Arc<Board>,
-    eager: bool,
+    dispatch: Arc<Dispatch>,
+    slot: Slot,
     session: Option<Session>,
-    has_ever_started: bool,
+    is_first_start: bool,
+    backoff: Duration,
 }
 
 impl Worker {
-    pub(super) fn new(board: Arc<Board>, index: usize) -> Self {
-        Self { board, eager: index < EAGER_WORKERS, session: None, has_ever_started: false }
+    pub(super) fn new(dispatch: Arc<Dispatch>, slot: Slot) -> Self {
+        dispatch.update(|state| {
+            state.starting += usize::from(slot.is_eager);
+            state.awaited_hosts += usize::from(slot.is_first);
+        });
+        Self { dispatch, slot, session: None, is_first_start: true, backoff: BACKOFF[0] }
     }
 
     pub(super) async fn run(mut self) {
-        let mut closed = self.board.closed.subscribe();
+        let mut closed = self.dispatch.closed.subscribe();
         tokio::select! {
             _ = closed.wait_for(|&closed| closed) => {}
             () = self.work() => {}
@@ -148,86 +56,141 @@ impl Worker {
 
     async fn work(&mut self) {
         loop {
-            if self.session.is_none() {
+            while self.session.is_none() {
                 self.start().await;
-                continue;
             }
-            let take = |state: &mut State| state.next_job().inspect(|_| state.busy_engines += 1);
-            let job = self.board.when(take).await;
-            self.board.posted.notify_waiters();
+            let take = |state: &mut State| {
+                (state.awaited_hosts == 0).then(|| state.next_job())?.inspect(|_| state.busy += 1)
+            };
+            let job = self.dispatch.when(take).await;
+            let (client, started) = (job.priority.client, Instant::now());
             let retry = self.perform(job).await;
-            {
-                let mut state = self.board.state();
-                state.busy_engines -= 1;
-                state.running_engines -= usize::from(self.session.is_none());
-            }
+            self.dispatch.update(|state| {
+                state.queue.charge(client, started.elapsed());
+                state.busy -= 1;
+                state.running -= usize::from(self.session.is_none());
+            });
             if let Some((job, error)) = retry {
-                self.board.retry(job, error);
+                self.dispatch.retry(job, error, self.slot.is_on_host);
             }
         }
     }
 
     async fn start(&mut self) {
-        let eager = std::mem::take(&mut self.eager);
-        let claim = |state: &mut State| {
-            (eager || state.needs_another_engine()).then(|| state.starting_engines += 1)
-        };
-        self.board.when(claim).await;
-        let started = Session::start(&self.board.spec, &self.board.spec.command).await;
-        let mut state = self.board.state();
-        state.starting_engines -= 1;
-        match started {
+        let is_first_start = std::mem::take(&mut self.is_first_start);
+        if !(is_first_start && self.slot.is_eager) {
+            self.dispatch
+                .when(|state| state.needs_another_engine().then(|| state.starting += 1))
+                .await;
+        }
+        let started = self.start_same_engine().await;
+        let stranded = self.dispatch.update(|state| {
+            state.starting -= 1;
+            state.running += usize::from(started.is_ok());
+            state.awaited_hosts -= usize::from(is_first_start && self.slot.is_first);
+            (state.running + state.starting == 0)
+                .then(|| (state.take_waiting(), state.first_engine.is_some()))
+        });
+        let failure = match started {
             Ok(session) => {
-                state.running_engines += 1;
-                (self.session, self.has_ever_started) = (Some(session), true);
+                (self.session, self.backoff) = (Some(session), BACKOFF[0]);
+                return;
             }
-            // Others can do the work, so this costs only speed.
-            Err(failure) if state.running_engines > 0 && !self.has_ever_started => {
-                tracing::info!("an engine did not start: {}", failure.error);
+            Err(failure) => failure,
+        };
+        let others_go_on = stranded.is_none();
+        match stranded {
+            Some((jobs, has_ever_worked)) if has_ever_worked || failure.crashed => {
+                jobs.into_iter().for_each(|job| {
+                    self.dispatch.retry(job, failure.error.clone(), self.slot.is_on_host)
+                });
             }
-            Err(failure) => {
-                let waiting: Vec<Job> = std::iter::from_fn(|| state.next_job()).collect();
-                drop(state);
-                for job in waiting {
-                    if failure.crashed || self.has_ever_started {
-                        self.board.retry(job, failure.error.clone());
-                    } else {
-                        job.fail(failure.error.clone());
-                    }
+            Some((jobs, _)) => jobs.into_iter().for_each(|job| job.fail(failure.error.clone())),
+            None if self.slot.is_on_host && self.slot.is_first && self.backoff == BACKOFF[0] => {
+                tracing::warn!("going on without a host for now: {}", failure.error);
+            }
+            None => tracing::info!("an engine did not start: {}", failure.error),
+        }
+        if others_go_on || self.slot.is_on_host {
+            tokio::time::sleep(self.backoff).await;
+            self.backoff = BACKOFF[1].min(self.backoff * 2);
+        }
+    }
+
+    /// Scores from two versions cannot be compared, so the pool refuses to go on with both.
+    async fn start_same_engine(&self) -> Result<Session, StartFailure> {
+        let (spec, command) = (&self.dispatch.spec, self.slot.command.to_string());
+        let mut session = Session::start(spec, &self.slot.command).await?;
+        let mut findings = String::new();
+        if !spec.hosts.is_empty() && spec.is_repeatable() {
+            match session.search(&Request::probe(), std::future::pending()).await {
+                Ok(outcome) => {
+                    findings.extend(outcome.answer.map(|(evaluation, _)| evaluation.findings()))
+                }
+                Err(fault) => {
+                    let error = Error::Engine(format!(
+                        "{command} failed its first search: {fault}. {}",
+                        session.last_words().await
+                    ));
+                    return Err(StartFailure { error, crashed: true });
                 }
             }
         }
+        let this = Acquaintance { command, name: session.name.clone(), findings };
+        let first = self.dispatch.state().first_engine.get_or_insert_with(|| this.clone()).clone();
+        if (&first.name, &first.findings) == (&this.name, &this.findings) {
+            return Ok(session);
+        }
+        let but = if first.name == this.name {
+            ", and they score a test position differently"
+        } else {
+            ""
+        };
+        let error = Error::Engine(format!(
+            "the engine versions differ: {} is {}, {} is {}{but}",
+            first.command, first.name, this.command, this.name
+        ));
+        self.dispatch.refuse_all(&error);
+        Err(StartFailure { error, crashed: false })
     }
 
     /// Does a job, or gives it back with what went wrong.
     async fn perform(&mut self, job: Job) -> Option<(Job, Error)> {
         let session = self.session.as_mut()?;
-        let (request, mut reply) = match job.task {
-            Task::Search(request, reply) => (request, reply),
+        if let Some(Err(error)) =
+            job.task.position().map(|position| session.check_supports(position))
+        {
+            job.fail(error);
+            return None;
+        }
+        let (task, fault) = match job.task {
             Task::Introduce(reply) => {
                 let _ = reply.send(Ok((session.name.clone(), session.handshake.clone())));
                 return None;
             }
-        };
-        if let Err(error) = session.check_supports(&request) {
-            let _ = reply.send(Err(error));
-            return None;
-        }
-        match session.search(&request, reply.closed()).await {
-            Ok(outcome) => {
-                if let Some(answer) = outcome.answer {
-                    let _ = reply.send(Ok(answer));
+            Task::Chances(position, reply) => match session.move_chances(&position).await {
+                Ok(chances) => {
+                    let _ = reply.send(Ok(chances));
+                    return None;
                 }
-                self.session.take_if(|_| !outcome.reusable);
-                None
+                Err(fault) => (Task::Chances(position, reply), fault),
+            },
+            Task::Search(request, mut reply) => {
+                match session.search(&request, reply.closed()).await {
+                    Ok(outcome) => {
+                        let _ = outcome.answer.map(|answer| reply.send(Ok(answer)));
+                        self.session.take_if(|_| !outcome.reusable);
+                        return None;
+                    }
+                    Err(fault) => (Task::Search(request, reply), fault),
+                }
             }
-            Err(fault) => {
-                let (name, fen) =
-                    (session.name.clone(), crate::chess::fen::write(&request.position.reached));
-                let last_words = self.session.take()?.last_words().await;
-                let error = Error::Engine(format!("{name} failed on {fen}: {fault}. {last_words}"));
-                Some((Job { task: Task::Search(request, reply), ..job }, error))
-            }
-        }
+        };
+        let (name, fen) = (session.name.clone(), fen::write(&task.position()?.reached));
+        let last_words = self.session.take()?.last_words().await;
+        Some((
+            Job { task, ..job },
+            Error::Engine(format!("{name} failed on {fen}: {fault}. {last_words}")),
+        ))
     }
 }

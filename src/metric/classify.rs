@@ -107,6 +107,15 @@ impl Class {
             Self::Bad => "bad",
         }
     }
+
+    /// What follows a move of this class in print.
+    pub(crate) fn mark(self) -> &'static str {
+        match self {
+            Self::Ok => "",
+            Self::Inaccurate => "?!",
+            Self::Bad => "?",
+        }
+    }
 }
 
 impl Flag {

@@ -2,15 +2,17 @@
 
 use super::{
     board::{Diagram, Look},
+    phrases::{
+        bar, describe_trap, effort, explain, flag_words, method, percent, side_summary,
+        state_in_a_word,
+    },
     style::{FAINT, STRONG, of_class, paint},
 };
 use crate::{
-    analysis::reports::{LineReport, MoveReport, PositionReport, Side},
-    chess::{fen, state::Status},
-    metric::classify::{Class, Flag},
+    analysis::reports::{LineReport, MoveReport, PositionReport, Side, critical_moments},
+    chess::fen,
+    metric::classify::Class,
 };
-
-const BAR_CELLS: usize = 10;
 
 pub(crate) fn position(report: &PositionReport, look: Look, all_moves: bool) -> String {
     let board = fen::read_setup(&report.fen).map(|setup| setup.board).unwrap_or_default();
@@ -21,7 +23,7 @@ pub(crate) fn position(report: &PositionReport, look: Look, all_moves: bool) -> 
     field("FEN", report.fen.clone());
     field("Engine", report.engine.name.clone());
     let (Some(eval), Some(sharpness)) = (report.eval, report.sharpness) else {
-        field("Status", format!("{}. A finished game has no sharpness.", ending(report)));
+        field("Status", format!("{}. A finished game has no sharpness.", state_in_a_word(report)));
         return text;
     };
     let (counts, thresholds) = (report.counts, report.settings.thresholds);
@@ -57,6 +59,29 @@ pub(crate) fn position(report: &PositionReport, look: Look, all_moves: bool) -> 
             bar(sharpness, look)
         ),
     );
+    if let Some(risk) = &report.risk {
+        let (blunder, loss) = (paint(STRONG, percent(risk.blunder)), risk.expected_loss);
+        field(
+            "Risk",
+            format!(
+                "{blunder} chance of a bad move at {} and {}; expected loss {loss:.2}",
+                risk.rating, risk.time_control
+            ),
+        );
+        for (index, trap) in risk.traps.iter().enumerate() {
+            field(if index == 0 { "Traps" } else { "" }, describe_trap(report, trap));
+        }
+    }
+    if let Some(metrics) = &report.metrics {
+        field("Complexity", format!("{:.2} (Guid and Bratko)", metrics.complexity));
+        field(
+            "WDL sharp.",
+            metrics.wdl_sharpness.map_or("not reported by this engine".to_owned(), |sharpness| {
+                format!("{sharpness:.2}")
+            }),
+        );
+        field("Fragility", format!("{:.3} (Barthelemy)", metrics.fragility));
+    }
     for &flag in &report.flags {
         field("Note", explain(flag).to_owned());
     }
@@ -65,13 +90,16 @@ pub(crate) fn position(report: &PositionReport, look: Look, all_moves: bool) -> 
 
 fn move_table(report: &PositionReport, all_moves: bool) -> String {
     let title = if all_moves { "All moves" } else { "Good moves" };
+    let chance = if report.risk.is_some() { "  Chance" } else { "" };
     let heading = format!(
-        "  {:>7}  {:<8} {:<6} {:>6}  {:<10} {:>5}",
+        "  {:>7}  {:<8} {:<6} {:>6}  {:<10} {:>5}{chance}",
         "Eval", "SAN", "UCI", "Loss", "Class", "Depth"
     );
     let rows = report.moves.iter().filter(|one| all_moves || one.class == Class::Ok).map(|one| {
+        let chance =
+            one.probability.map_or(String::new(), |chance| format!("  {:>6}", percent(chance)));
         format!(
-            "  {:>7}  {:<8} {:<6} {:>6}  {} {:>5}\n",
+            "  {:>7}  {:<8} {:<6} {:>6}  {} {:>5}{chance}\n",
             one.eval,
             one.san,
             one.uci,
@@ -85,18 +113,11 @@ fn move_table(report: &PositionReport, all_moves: bool) -> String {
 
 pub(crate) fn line(report: &LineReport, look: Look, all_moves: bool) -> String {
     let Some(first) = report.positions.first() else { return String::new() };
-    let thresholds = first.settings.thresholds;
-    let mut text = format!(
-        "{} at {}. Ok moves lose less than {} {}, bad ones {} or more.\nFrom {}\n\n",
-        first.engine.name,
-        effort(first),
-        thresholds.ok,
-        thresholds.scale.unit(),
-        thresholds.bad,
-        first.fen
-    );
+    let mut text = format!("{}\nFrom {}\n\n", method(first), first.fen);
+    let risk = if first.risk.is_some() { "  Risk" } else { "" };
+    let metrics = if first.metrics.is_some() { "  Complexity    WDL  Fragility" } else { "" };
     let heading = format!(
-        "{:<14} {:<10} {:>6} {:>7}  {:^11}  {:<15}  Flags",
+        "{:<14} {:<10} {:>6} {:>7}  {:^11}  {:<15}{risk}{metrics}  Flags",
         "Played", "Class", "Loss", "Eval", "Ok/Ina/Bad", "Sharpness"
     );
     text += &(paint(FAINT, heading) + "\n");
@@ -104,19 +125,20 @@ pub(crate) fn line(report: &LineReport, look: Look, all_moves: bool) -> String {
         report.positions.iter().map(|position| row(position, look).trim_end().to_owned() + "\n"),
     );
     text += "\n";
-    for side in Side::BOTH {
-        let summary = report.summary.get(side);
-        let sharpest = summary.sharpest_ply.map(|ply| &report.positions[ply]);
-        text += &match (summary.mean_sharpness, sharpest) {
-            (Some(mean), Some(sharpest)) => format!(
-                "{}: mean sharpness {}, sharpest at {} ({:.2})\n",
-                side.name(),
-                paint(STRONG, format!("{mean:.2}")),
-                sharpest.numbered_move(),
-                sharpest.sharpness.unwrap_or_default()
-            ),
-            _ => format!("{}: no choice to make\n", side.name()),
-        };
+    text.extend(
+        Side::BOTH.map(|side| {
+            side_summary(side, report.summary.get(side), Some(&report.positions)) + "\n"
+        }),
+    );
+    for position in critical_moments(&report.positions, None)
+        .into_iter()
+        .take(1)
+        .map(|ply| &report.positions[ply])
+    {
+        let trap = position.risk.as_ref().and_then(|risk| risk.traps.first());
+        text.extend(
+            trap.map(|trap| format!("The likeliest trap: {}\n", describe_trap(position, trap))),
+        );
     }
     if all_moves {
         text.extend(report.positions.iter().map(|one| format!("\n{}", position(one, look, true))));
@@ -127,52 +149,23 @@ pub(crate) fn line(report: &LineReport, look: Look, all_moves: bool) -> String {
 fn row(position: &PositionReport, look: Look) -> String {
     let name = format!("{:<14}", position.numbered_move());
     let (Some(eval), Some(sharpness)) = (position.eval, position.sharpness) else {
-        return format!("{name} {}", ending(position));
+        return format!("{name} {}", state_in_a_word(position));
     };
     let played = position.played().map_or(" ".repeat(17), |played| {
         format!("{} {:>6}", class_cell(played.class), loss(played))
     });
+    let mut measures = format!("{sharpness:.2} {}", bar(sharpness, look));
+    measures.extend(position.risk.as_ref().map(|risk| format!("  {:>4}", percent(risk.blunder))));
+    measures.extend(position.metrics.as_ref().map(|metrics| {
+        let wdl =
+            metrics.wdl_sharpness.map_or(String::new(), |sharpness| format!("{sharpness:.2}"));
+        format!("  {:>10.2} {wdl:>6}  {:>9.3}", metrics.complexity, metrics.fragility)
+    }));
     let (counts, flags) = (position.counts, flag_words(&position.flags));
     format!(
-        "{name} {played} {eval:>7}  {:>2} /{:>3} /{:>2}  {sharpness:.2} {}  {flags}",
-        counts.ok,
-        counts.inaccurate,
-        counts.bad,
-        bar(sharpness, look)
+        "{name} {played} {eval:>7}  {:>2} /{:>3} /{:>2}  {measures}  {flags}",
+        counts.ok, counts.inaccurate, counts.bad
     )
-}
-
-pub(super) fn flag_words(flags: &[Flag]) -> String {
-    flags.iter().map(|flag| flag.name().replace('_', " ")).collect::<Vec<_>>().join(", ")
-}
-
-fn explain(flag: Flag) -> &'static str {
-    match flag {
-        Flag::Forced => "Forced: there is only one legal move.",
-        Flag::OnlyMove => "Only move: just one move is ok.",
-        Flag::Recapture => {
-            "Recapture: every ok move takes back, so it is easier than the ratio says."
-        }
-        Flag::Decided => {
-            "Decided: one side is three pawns or more ahead, so the ratio says little."
-        }
-    }
-}
-
-pub(super) fn ending(report: &PositionReport) -> &'static str {
-    match (report.status, report.turn) {
-        (Status::Checkmate, Side::White) => "Checkmate: Black wins",
-        (Status::Checkmate, Side::Black) => "Checkmate: White wins",
-        (Status::Stalemate, _) => "Stalemate",
-        _ => "Draw by the rules",
-    }
-}
-
-pub(super) fn effort(report: &PositionReport) -> String {
-    match report.settings.movetime {
-        Some(time) => format!("{time} ms a move"),
-        None => format!("depth {}", report.depth),
-    }
 }
 
 fn loss(one: &MoveReport) -> String {
@@ -181,10 +174,4 @@ fn loss(one: &MoveReport) -> String {
 
 fn class_cell(class: Class) -> String {
     paint(of_class(class), format!("{:<10}", class.name()))
-}
-
-pub(super) fn bar(share: f64, look: Look) -> String {
-    let filled = ((share * BAR_CELLS as f64).round() as usize).min(BAR_CELLS);
-    let (full, empty) = if look.unicode { ("█", "░") } else { ("#", ".") };
-    full.repeat(filled) + &paint(FAINT, empty.repeat(BAR_CELLS - filled))
 }

@@ -8,6 +8,8 @@ pub(crate) use parser::{Start, after, read_game};
 use shakmaty::{Chess, Move};
 pub(crate) use writer::write_game;
 
+use super::line::Line;
+
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Game {
     pub tags: Vec<(String, String)>,
@@ -43,4 +45,34 @@ pub(crate) struct Fault {
 /// The value of a tag, whatever the letter case of its name.
 pub(crate) fn tag<'a>(tags: &'a [(String, String)], name: &str) -> Option<&'a str> {
     tags.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+}
+
+impl<Cause: Into<String>> From<Cause> for Fault {
+    fn from(cause: Cause) -> Self {
+        Self { line: 0, cause: cause.into() }
+    }
+}
+
+impl Game {
+    /// A game without tags or moves.
+    pub(crate) fn at(start: Chess) -> Self {
+        Self { tags: Vec::new(), start, main_line: Variation::default(), result: None }
+    }
+
+    pub(crate) fn of(line: &Line) -> Self {
+        let mut game = Self::at(line.start().clone());
+        game.main_line.nodes = line
+            .moves()
+            .iter()
+            .map(|&played| Node { played: Some(played), ..Node::default() })
+            .collect();
+        game
+    }
+
+    /// The position at the end of the main line.
+    pub(crate) fn end(&self) -> Chess {
+        self.main_line.nodes.iter().fold(self.start.clone(), |position, node| {
+            after(&position, node.played).unwrap_or(position)
+        })
+    }
 }
