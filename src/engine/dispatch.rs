@@ -3,13 +3,14 @@
 use std::{
     pin::pin,
     sync::{Mutex, MutexGuard},
+    time::Instant,
 };
 
 use shakmaty::Move;
 use tokio::sync::{Notify, oneshot, watch};
 
 use super::{
-    evaluator::{Evaluation, Priority, Request, Work},
+    evaluator::{Client, Evaluation, Priority, Request, Work},
     queue::Queue,
     spec::EngineSpec,
     uci::Handshake,
@@ -72,7 +73,8 @@ pub(super) struct Dispatch {
 pub(super) struct State {
     pub queue: Queue<Job>,
     pub running: usize,
-    pub busy: usize,
+    /// For whom each busy engine works, and since when.
+    pub busy: Vec<(Client, Instant)>,
     pub starting: usize,
     /// Hosts that have yet to answer or fail. No work starts until their versions can be compared.
     pub awaited_hosts: usize,
@@ -123,6 +125,7 @@ impl Dispatch {
 
     pub(super) fn post(&self, job: Job) {
         self.update(|state| match &state.refusal {
+            _ if job.is_abandoned() => {}
             Some(refusal) => job.fail(refusal.clone()),
             None => state.queue.push(job.priority, job),
         });
@@ -160,7 +163,23 @@ impl State {
         std::iter::from_fn(|| self.next_job()).collect()
     }
 
+    /// Whether a search should be given up, to be made again later, because someone is waiting who
+    /// has no engine at all. The youngest goes, of a job or of a client who has another engine.
+    pub(super) fn must_give_way(&self, search: (Client, Instant)) -> bool {
+        let engines_of =
+            |client: Client| self.busy.iter().filter(|(other, _)| *other == client).count();
+        let can_give_way =
+            self.busy.iter().filter(|(client, _)| client.background || engines_of(*client) > 1);
+        self.busy.len() == self.running
+            && self
+                .queue
+                .due_before(search.0, search.1.elapsed())
+                .any(|waiting| engines_of(waiting) == 0)
+            && can_give_way.max_by_key(|(client, started)| (client.background, *started))
+                == Some(&search)
+    }
+
     pub(super) fn needs_another_engine(&self) -> bool {
-        self.queue.len() > self.running - self.busy + self.starting
+        self.queue.len() > self.running - self.busy.len() + self.starting
     }
 }

@@ -76,7 +76,7 @@ impl Pool {
     /// How many engines run, and how many of them are searching.
     pub(crate) fn load(&self) -> [usize; 2] {
         let state = self.dispatch.state();
-        [state.running, state.busy]
+        [state.running, state.busy.len()]
     }
 
     /// The engine's name and what it said in its handshake.

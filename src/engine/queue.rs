@@ -56,14 +56,32 @@ impl<T> Queue<T> {
         next.waiting.pop_first().map(|(_, item)| item)
     }
 
+    /// The interactive clients who wait, and would go before `client` once it is charged this time.
+    pub(super) fn due_before(
+        &self,
+        client: Client,
+        time: Duration,
+    ) -> impl Iterator<Item = Client> {
+        let clock = self.accounts.get(&client).map_or(self.now, |account| account.clock)
+            + price(client, time);
+        let due = self.accounts.iter().filter(move |(other, account)| {
+            !other.background && !account.waiting.is_empty() && account.clock < clock
+        });
+        due.map(|(other, _)| *other)
+    }
+
     /// Books the time that a client's search took.
     pub(super) fn charge(&mut self, client: Client, time: Duration) {
-        self.account(client).clock += time * if client.background { BACKGROUND_PRICE } else { 1 };
+        self.account(client).clock += price(client, time);
     }
 
     pub(super) fn len(&self) -> usize {
         self.accounts.values().map(|account| account.waiting.len()).sum()
     }
+}
+
+fn price(client: Client, time: Duration) -> Duration {
+    if client.background { time * BACKGROUND_PRICE } else { time }
 }
 
 #[cfg(test)]

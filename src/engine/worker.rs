@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     dispatch::{Acquaintance, Dispatch, Job, State, Task},
-    evaluator::Request,
+    evaluator::{Client, Request},
     session::{Session, StartFailure},
     spec::Command,
 };
@@ -15,6 +15,8 @@ use crate::{chess::fen, error::Error};
 
 /// After each failure to start, the wait doubles from the first of these up to the second.
 const BACKOFF: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(60)];
+
+const GIVE_WAY_CHECK: Duration = Duration::from_millis(30);
 
 #[derive(Clone)]
 pub(super) struct Slot {
@@ -60,18 +62,24 @@ impl Worker {
                 self.start().await;
             }
             let take = |state: &mut State| {
-                (state.awaited_hosts == 0).then(|| state.next_job())?.inspect(|_| state.busy += 1)
+                let job = (state.awaited_hosts == 0).then(|| state.next_job())??;
+                let turn = (job.priority.client, Instant::now());
+                state.busy.push(turn);
+                Some((job, turn))
             };
-            let job = self.dispatch.when(take).await;
-            let (client, started) = (job.priority.client, Instant::now());
-            let retry = self.perform(job).await;
+            let (job, turn) = self.dispatch.when(take).await;
+            let unfinished = self.perform(job, turn).await;
             self.dispatch.update(|state| {
-                state.queue.charge(client, started.elapsed());
-                state.busy -= 1;
+                state.queue.charge(turn.0, turn.1.elapsed());
+                if let Some(index) = state.busy.iter().position(|other| *other == turn) {
+                    state.busy.swap_remove(index);
+                }
                 state.running -= usize::from(self.session.is_none());
             });
-            if let Some((job, error)) = retry {
-                self.dispatch.retry(job, error, self.slot.is_on_host);
+            match unfinished {
+                Some((job, Some(error))) => self.dispatch.retry(job, error, self.slot.is_on_host),
+                Some((job, None)) => self.dispatch.post(job),
+                None => {}
             }
         }
     }
@@ -154,8 +162,8 @@ impl Worker {
         Err(StartFailure { error, crashed: false })
     }
 
-    /// Does a job, or gives it back with what went wrong.
-    async fn perform(&mut self, job: Job) -> Option<(Job, Error)> {
+    /// Does a job, or gives it back: with what went wrong, or without if it had to give way.
+    async fn perform(&mut self, job: Job, turn: (Client, Instant)) -> Option<(Job, Option<Error>)> {
         let session = self.session.as_mut()?;
         if let Some(Err(error)) =
             job.task.position().map(|position| session.check_supports(position))
@@ -176,10 +184,19 @@ impl Worker {
                 Err(fault) => (Task::Chances(position, reply), fault),
             },
             Task::Search(request, mut reply) => {
-                match session.search(&request, reply.closed()).await {
+                let called_off = async {
+                    tokio::select! {
+                        () = reply.closed() => {}
+                        () = until_giving_way(&self.dispatch, turn) => {}
+                    }
+                };
+                match session.search(&request, called_off).await {
                     Ok(outcome) => {
-                        let _ = outcome.answer.map(|answer| reply.send(Ok(answer)));
                         self.session.take_if(|_| !outcome.reusable);
+                        let Some(answer) = outcome.answer else {
+                            return Some((Job { task: Task::Search(request, reply), ..job }, None));
+                        };
+                        let _ = reply.send(Ok(answer));
                         return None;
                     }
                     Err(fault) => (Task::Search(request, reply), fault),
@@ -190,7 +207,20 @@ impl Worker {
         let last_words = self.session.take()?.last_words().await;
         Some((
             Job { task, ..job },
-            Error::Engine(format!("{name} failed on {fen}: {fault}. {last_words}")),
+            Some(Error::Engine(format!("{name} failed on {fen}: {fault}. {last_words}"))),
         ))
+    }
+}
+
+async fn until_giving_way(dispatch: &Dispatch, turn: (Client, Instant)) {
+    // A command has the engines to itself.
+    if turn.0 == Client::default() {
+        return std::future::pending().await;
+    }
+    loop {
+        tokio::time::sleep(GIVE_WAY_CHECK).await;
+        if dispatch.state().must_give_way(turn) {
+            return;
+        }
     }
 }

@@ -1,10 +1,16 @@
 //! The program as a user runs it, with real engines. `scripts/test` installs them.
+#![cfg(unix)]
 
 mod analyse;
 mod bad_input;
-#[cfg(unix)]
+mod batch;
 mod cache;
+mod daemon;
 mod engines;
-#[cfg(unix)]
 mod faults;
+mod find;
+mod hosts;
+mod long_runs;
+mod risk;
 mod sandbox;
+mod serve;

@@ -149,3 +149,7 @@ pub fn number(value: &Value) -> f64 {
 pub fn entry<'a>(report: &'a Value, san: &str) -> &'a Value {
     items(&report["moves"]).iter().find(|one| one["san"] == san).unwrap()
 }
+
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
