@@ -8,6 +8,7 @@ mod engine;
 mod error;
 mod metric;
 mod report;
+mod retro;
 mod text;
 
 pub use analysis::{

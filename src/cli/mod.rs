@@ -5,6 +5,7 @@ mod arguments;
 mod engines;
 mod exit;
 mod logging;
+mod retro;
 mod terminal;
 
 use std::process::ExitCode;
@@ -35,6 +36,8 @@ struct Cli {
 enum Command {
     /// List the configured and installed engines, or check one
     Engines(engines::Arguments),
+    /// Find the last moves, and whether a position can have arisen at all
+    Retro(retro::Arguments),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -46,6 +49,7 @@ pub fn run_command_line() -> ExitCode {
     exit::code(match cli.command {
         None => exit::until_interrupted(analyse::run(cli.analyse)),
         Some(Command::Engines(arguments)) => exit::until_interrupted(engines::run(arguments)),
+        Some(Command::Retro(arguments)) => retro::run(arguments),
         Some(Command::Completions { shell }) => completions(shell),
     })
 }

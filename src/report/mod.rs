@@ -2,5 +2,6 @@
 
 pub(crate) mod board;
 pub(crate) mod json;
+pub(crate) mod retro;
 pub(crate) mod style;
 pub(crate) mod text;

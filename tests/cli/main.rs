@@ -5,4 +5,5 @@ mod bad_input;
 mod engines;
 #[cfg(unix)]
 mod faults;
+mod retro;
 mod sandbox;
