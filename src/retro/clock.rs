@@ -27,7 +27,7 @@ const STEPS_BETWEEN_REPORTS: u64 = 10_000;
 
 pub(super) struct Clock<'a> {
     observer: Observer<'a>,
-    pub deadline: Cell<Instant>,
+    deadline: Cell<Instant>,
     progress: Cell<Progress>,
     steps: Cell<u64>,
     next_report: Cell<u64>,
@@ -50,6 +50,15 @@ impl<'a> Clock<'a> {
         let mut progress = self.progress.get();
         change(&mut progress);
         self.progress.set(progress);
+    }
+
+    /// Runs a task that may use only this share of the time left.
+    pub(super) fn within<T>(&self, share: f64, task: impl FnOnce() -> T) -> T {
+        let (now, deadline) = (Instant::now(), self.deadline.get());
+        self.deadline.set(now + deadline.saturating_duration_since(now).mul_f64(share));
+        let outcome = task();
+        self.deadline.set(deadline);
+        outcome
     }
 
     pub(super) fn steps(&self) -> u64 {

@@ -11,7 +11,8 @@ use super::{
     stage::{Stage, at_home, home},
 };
 
-pub(super) fn deduce(judge: &Judge, stage: &Stage, survey: &Survey) -> Vec<String> {
+pub(super) fn deduce(judge: &Judge, stage: &Stage) -> Vec<String> {
+    let Ok(survey) = &Survey::new(stage) else { return Vec::new() };
     let mut facts = Vec::new();
     for color in Color::ALL {
         let fixed = survey.terrain.fixed & stage.board.by_color(color);

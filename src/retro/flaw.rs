@@ -77,11 +77,11 @@ impl Display for Flaw {
                 format!("{} has no way there from its starting square", man(piece, square))
             }
             Self::Stranded(piece, square) => format!(
-                "{} can be neither original nor promoted: it has no route there from a starting square or a promotion square",
+                "{} can be neither original nor promoted: it has no route there from a starting square, and no missing pawn can have become it",
                 man(piece, square)
             ),
             Self::Crowded(color, squares) => format!(
-                "{}'s pieces on {} cannot all be original, and none has a route from a promotion",
+                "{}'s pieces on {} cannot all be original, and no missing pawn can have become any of them",
                 side(color),
                 list(squares, "and")
             ),

@@ -61,7 +61,7 @@ impl<'a> Judge<'a> {
         let kernel = |goal| self.kernel(goal, Effort::Careful);
         Some(if kernel(eased.clone()) == Kernel::Found {
             Flaw::Victims
-        } else if has_promoted && kernel(eased.without_officers()) != Kernel::Impossible {
+        } else if has_promoted && kernel(eased.without_promotions(&survey)) != Kernel::Impossible {
             Flaw::PromotionOrder
         } else {
             flaw

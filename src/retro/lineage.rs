@@ -97,6 +97,11 @@ fn gates(sides: &ByColor<Lineage>) -> Vec<[Square; 2]> {
 }
 
 impl Lineage {
+    /// The least number of officers on the board that are promoted.
+    pub(super) fn promotions(&self) -> usize {
+        self.promoted.iter().map(|group| group.count).sum()
+    }
+
     /// The homes of the originals that are gone and never left the back rank.
     pub(super) fn lost_on_back_rank(&self, color: Color) -> Bitboard {
         let present = self.officers.iter().fold(0, |all, officer| all | officer.originals);
@@ -131,7 +136,7 @@ impl Lineage {
                 rows.extend(std::iter::repeat_n(row(group.promotions), group.count));
             }
             // A pawn can take a piece on the back rank as it promotes.
-            available = missing.min(available + (rows.len() - pawns.count()) as u8);
+            available = missing.min(available + self.promotions() as u8);
             let needed = least_cost(&rows);
             self.captures = needed.filter(|&needed| needed <= available).ok_or_else(|| {
                 let pieces = self.promoted.iter().flat_map(|group| group.among).collect();
@@ -158,7 +163,11 @@ impl Lineage {
         }
         self.regions =
             ORIGINALS.map(|(file, role)| terrain.region(role.of(color), home(color, file)));
-        let reached = ranges.iter().map(|range| range.within(losses(board, !color)));
+        let missing_pawns = 8 - board.by_piece(color.pawn()).count();
+        let reached = ranges
+            .iter()
+            .filter(|_| missing_pawns > 0)
+            .map(|range| range.within(losses(board, !color)));
         let promotions = reached.fold(Bitboard::EMPTY, |all, one| all | one) & rank(color, 8);
         self.officers.clear();
         self.promoted.clear();
@@ -176,8 +185,7 @@ impl Lineage {
             }
             self.promoted.extend(promoted_among(piece, &self.officers[first..])?);
         }
-        let promoted = self.promoted.iter().map(|group| group.count).sum();
-        let missing_pawns = 8 - board.by_piece(color.pawn()).count();
+        let promoted = self.promotions();
         if promoted > missing_pawns {
             return Err(Flaw::TooManyPromoted { color, promoted, missing_pawns });
         }

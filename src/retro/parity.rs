@@ -38,11 +38,15 @@ fn moved_oddly(board: &Board, survey: &Survey, color: Color) -> Option<bool> {
         odd ^= ranks % 2 == 1;
     }
     let king = home(color, File::E);
-    let region = survey.terrain.region(color.king(), king);
-    odd ^= walked_oddly(survey, color.king(), king, region, board.by_piece(color.king()))?;
+    let kings_region = survey.terrain.region(color.king(), king);
+    odd ^= walked_oddly(survey, color.king(), king, kings_region, board.by_piece(color.king()))?;
     for (slot, (file, role)) in ORIGINALS.into_iter().enumerate() {
         if role != Role::Knight {
-            let region = side.regions[slot];
+            let mut region = side.regions[slot];
+            // Sharing two squares with its king, a queen never has room to move.
+            if region == kings_region && region.count() == 2 {
+                region.discard(king);
+            }
             let heir = side.officers.iter().find(|officer| officer.originals == 1 << slot);
             let ends = heir.map_or(region, |officer| officer.square.into());
             odd ^= walked_oddly(survey, role.of(color), home(color, file), region, ends)?;

@@ -31,11 +31,12 @@ pub(super) fn dead_end(judge: &Judge, stage: &Stage, effort: Effort) -> Option<u
 
 /// Why a stage is illegal, or nothing if that cannot be shown.
 pub(super) fn reasons(judge: &Judge, stage: &Stage, effort: Effort) -> Option<Vec<String>> {
-    let flaw = judge.diagnose(stage, effort);
-    let mut reasons = match &flaw {
-        Some(flaw) => vec![flaw.to_string()],
-        None => no_past(judge, stage, dead_end(judge, stage, effort)?),
-    };
+    // A quick look at the last moves often spares a long search for a kernel.
+    let mut efforts = [Effort::Glance, effort].into_iter();
+    let (flaw, mut reasons) = efforts.find_map(|effort| match judge.diagnose(stage, effort) {
+        Some(flaw) => Some((Some(flaw.clone()), vec![flaw.to_string()])),
+        None => Some((None, no_past(judge, stage, dead_end(judge, stage, effort)?))),
+    })?;
     let unentitled = Stage { castling: Bitboard::EMPTY, ..stage.clone() };
     if stage.castling.any() && dead_end(judge, &unentitled, Effort::Careful).is_none() {
         let promotion = flaw.is_some_and(|flaw| flaw.may_concern_promotion())

@@ -33,14 +33,13 @@ pub(crate) struct Query {
 }
 
 pub(crate) fn solve(query: &Query, observer: Observer) -> Findings {
-    let started = Instant::now();
-    let clock = Clock::new(started + query.timeout, observer);
+    let clock = Clock::new(Instant::now() + query.timeout, observer);
     let (judge, stage) = (Judge::new(&clock), Stage::new(&query.setup));
-    if let Some(reasons) = refutation::reasons(&judge, &stage, Effort::Thorough) {
+    let refute = || refutation::reasons(&judge, &stage, Effort::Thorough);
+    if let Some(reasons) = clock.within(0.7, refute) {
         return illegal(query, reasons);
     }
-    let survey = judge.examine(&stage, Effort::Glance);
-    let deductions = survey.map_or(Vec::new(), |survey| deduce(&judge, &stage, &survey));
+    let deductions = clock.within(0.3, || deduce(&judge, &stage));
 
     // The proof gets half the time first and whatever is left last, so neither search starves.
     let mut prover = query.prove.then(|| Prover::new(&judge, &stage));
@@ -48,9 +47,7 @@ pub(crate) fn solve(query: &Query, observer: Observer) -> Findings {
         clock.note(|progress| progress.task = Task::Proving);
         prover.as_mut()?.run()
     };
-    let deadline = clock.deadline.replace(started + query.timeout / 2);
-    let game = prove();
-    clock.deadline.set(deadline);
+    let game = clock.within(0.5, &mut prove);
     let (solutions, complete) = last_moves(&judge, &stage, query);
     if solutions.is_empty() && complete && query.criteria.is_empty() {
         return illegal(

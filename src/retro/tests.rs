@@ -4,7 +4,7 @@ use proptest::{prelude::*, sample::Index};
 use shakmaty::{Chess, EnPassantMode, Move, Position, Role};
 
 use super::{
-    Findings, Query, Verdict,
+    Findings, Progress, Query, Verdict,
     clock::Clock,
     criteria::Criteria,
     judge::{Effort, Judge},
@@ -117,21 +117,46 @@ fn each_kind_of_illegality_has_its_reason() {
             "needs 1 capture, but Black is missing 0",
         ),
         ("rnbqkbnr/1ppppppp/P7/p7/8/8/1PPPPPPP/RNBQKBNR w", "pass each other"),
-        ("4k3/8/8/8/8/8/1P1P4/B3K3 w", "neither original nor promoted"),
-        ("4k3/8/8/8/8/4B3/PPPPPPPP/4K3 w", "1 promoted piece"),
-        ("rn1qkbnr/pppppppp/8/8/8/2P5/P1PPPPPP/RNBQKBNR w", "shut in"),
+        ("4k3/8/8/8/8/8/1P6/B3K3 w", "bishop on a1 can be neither original nor promoted"),
+        ("4k3/8/8/8/8/4B3/PPPPPPPP/4K3 w", "bishop on e3 can be neither"),
+        ("4k3/8/8/8/7R/P7/1PPPPPPP/4K3 w", "rook on h4 can be neither"),
+        ("rn1qkbnr/pppppppp/8/8/8/2P5/P1PPPPPP/RNBQKBNR w", "c8 was shut in"),
         ("rn1qkbnr/p1pppppp/1p6/8/8/2P5/P1PPPPPP/RNBQKBNR w", "square colour"),
-        ("rnbqkbnr/pppppppp/8/8/8/3Q4/1PPPPPPP/RNBQKBNR w", "promoted"),
-        ("rnbqkb1r/pppppppp/8/8/8/3Q4/1PPPPPPP/RNBQKBNR w", "no order of|routes then take"),
-        ("4k3/3pp3/8/8/8/8/8/R3K1R1 b Q", ""),
-        ("4k3/8/8/8/8/8/PPPPPPPP/RNBKQBNR w", "no way there|neither|cage"),
-        ("4k3/8/8/8/8/1P6/PBPPPPPP/1NRQKBNR w", ""),
+        ("rnbqkbnr/1ppppppp/8/p7/8/3Q4/1PPPPPPP/RNBQKBNR w", "no route to promotion"),
+        ("r3k3/ppp1p1pp/8/8/8/8/8/RRR1K3 b q", "made way for a promotion"),
+        ("4k3/8/8/8/8/8/PPPPPPPP/RNBKQBNR w", "cage around d1 and e1"),
         ("4k3/8/3N1N2/8/8/8/8/4K3 b", "check from d6 and f6"),
-        ("k7/8/8/8/8/8/PP6/K1n5 b", ""),
-        ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b", "parity"),
+        ("4k3/8/8/8/8/8/5PPP/5BRK b", "White has no legal last move"),
+        ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b", "by parity White must be to move"),
     ] {
         let found = findings(&query(text));
-        println!("{text} {:?}", found.reasons);
-        let _ = (reason, Verdict::Illegal);
+        assert_eq!(found.verdict, Verdict::Illegal, "{text}");
+        assert!(found.reasons.join("; ").contains(reason), "{text}: {:?}", found.reasons);
     }
+}
+
+#[test]
+fn deductions_name_origins_promotions_and_castling() {
+    for (text, fact) in [
+        ("4k3/8/8/8/8/1P6/1P6/4K3 w", "the white pawn on b3 came from a2 or c2"),
+        ("4k3/8/8/8/8/8/1P1P4/2B1K3 w", "White has never moved c1, b2 or d2"),
+        ("4k3/8/8/8/8/4B3/1P1P4/4K3 w", "the white bishop on e3 was promoted, on b8, d8, f8 or h8"),
+        ("4k3/8/8/8/8/8/8/QQ2K3 w", "at least 1 of the white queens on a1 and b1 was promoted"),
+        ("r3k3/8/8/8/8/8/8/4K3 b", "Black may still castle queenside"),
+        ("r3k3/8/4K3/8/8/8/8/8 w", "Black cannot castle queenside"),
+    ] {
+        let facts = findings(&query(text)).deductions;
+        assert!(facts.iter().any(|one| one.starts_with(fact)), "{text}: {facts:?}");
+    }
+}
+
+#[test]
+fn an_observer_can_end_the_search() {
+    let long = Query { depth: 9, most_solutions: usize::MAX, ..query("r3k3/8/8/8/8/8/8/4K2R w") };
+    let stop = |progress: Progress| match progress.solutions {
+        0 => ControlFlow::Continue(()),
+        _ => ControlFlow::Break(()),
+    };
+    let found = solve(&long, &stop);
+    assert!(!found.complete && !found.solutions.is_empty());
 }

@@ -18,7 +18,7 @@ use crate::{
 const EXAMPLES: &str = "\
 Examples:
   line_sharpness retro '8/8/8/1r1b4/B7/2K5/8/3k4 b' --depth 3          the last three plies
-  line_sharpness retro '4k3/8/8/8/8/8/1P1P4/2B1K1B1 w' --promotions n  can it be, with no promoted piece?
+  line_sharpness retro 'R3k3/8/4K3/8/8/8/8/8 b' --promotions n         a mate with no promoted piece
   line_sharpness retro 'r3k3/8/8/8/8/8/8/4K2R w Kq' --prove            find a game that leads here";
 
 const UNMOVE_HELP: &str = "\
@@ -151,7 +151,7 @@ pub(super) fn read_plies(text: &str) -> Result<usize, String> {
 }
 
 pub(super) fn read_solutions(text: &str) -> Result<usize, String> {
-    read_within(text, 1..=1_000_000)
+    read_within(text, 1..=100_000)
 }
 
 pub(super) fn read_seconds(text: &str) -> Result<Duration, String> {

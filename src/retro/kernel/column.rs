@@ -68,6 +68,12 @@ impl Column {
         Self(self.0 & below | pawn.nibble() << (4 * index) | (self.0 & !below) << 4)
     }
 
+    /// How many of a side's pawns have no enemy ahead.
+    pub(super) fn passed(self, color: Color) -> usize {
+        let from_front = (0..self.len()).map(|index| color.fold_wb(self.len() - 1 - index, index));
+        from_front.take_while(|&index| self.get(index).color == color).count()
+    }
+
     /// The index of a side's pawn that has nothing ahead of it.
     pub(super) fn leader(self, color: Color) -> Option<usize> {
         let index = color.fold_wb(self.len().checked_sub(1)?, 0);

@@ -15,6 +15,7 @@ pub(in crate::retro) struct Goal {
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) struct Army {
+    pub pawns: usize,
     pub losses: u8,
     pub passable: Bitboard,
     pub regions: [Bitboard; 7],
@@ -35,7 +36,13 @@ impl Goal {
                 side.officers.iter().map(|one| (one.originals, files(one.promotions))).collect();
             officers.sort_unstable();
             let passable = survey.terrain.passable(color);
-            Army { losses: losses(board, color), passable, regions: side.regions, officers }
+            Army {
+                pawns: board.by_piece(color.pawn()).count(),
+                losses: losses(board, color),
+                passable,
+                regions: side.regions,
+                officers,
+            }
         };
         Self {
             columns: File::ALL.map(|file| (board.pawns() & file).into_iter().map(pawn).collect()),
@@ -50,9 +57,12 @@ impl Goal {
         self
     }
 
-    /// The same, if only the number of officers mattered.
-    pub(in crate::retro) fn without_officers(mut self) -> Self {
-        self.sides.iter_mut().for_each(|army| army.officers.clear());
+    /// The same, if the pawns that promoted had been captured instead.
+    pub(in crate::retro) fn without_promotions(mut self, survey: &Survey) -> Self {
+        for color in Color::ALL {
+            self.sides[color].officers.clear();
+            self.sides[color].losses += survey.sides[color].promotions() as u8;
+        }
         self
     }
 }
@@ -107,15 +117,16 @@ impl Army {
         bearable
     }
 
-    /// Whether the surviving originals and pawns promoted on these files can be the officers.
-    pub(super) fn is_supplied(&self, fallen: Fallen, promotions: &[usize]) -> bool {
-        fallen.choices().any(|fallen| {
+    /// How many officers the surviving originals and pawns promoted on these files cannot be.
+    pub(super) fn shortfall(&self, fallen: Fallen, promotions: &[usize]) -> u8 {
+        let supplied = fallen.choices().map(|fallen| {
             let claim = |&(originals, files): &(u8, u8)| {
                 let pawns =
                     promotions.iter().enumerate().filter(|&(_, file)| files >> file & 1 == 1);
                 pawns.fold(u16::from(originals & !fallen), |all, (index, _)| all | 128 << index)
             };
-            most_matched(self.officers.iter().map(claim)) == self.officers.len()
-        })
+            most_matched(self.officers.iter().map(claim))
+        });
+        (self.officers.len() - supplied.max().unwrap_or(0)) as u8
     }
 }

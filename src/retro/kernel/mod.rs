@@ -3,13 +3,14 @@
 //! Such an order is a proof kernel, after Peter Österlund's Texel. Every game has one, so a
 //! position without one is illegal. Officers are taken to go wherever the terrain lets them.
 
+mod captures;
 mod column;
 mod goal;
 mod search;
 
-pub(super) use goal::Goal;
-use search::{Ranks, Search};
+pub(super) use self::goal::Goal;
 
+use self::{captures::Ranks, search::Search};
 use super::clock::Clock;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,63 +1,31 @@
-//! A depth-first search over captures, from the starting columns.
+//! A best-first search over captures, from the starting columns.
 
-use std::collections::HashSet;
+use std::{
+    cell::RefCell,
+    collections::{BinaryHeap, HashMap, HashSet},
+};
 
-use shakmaty::{Bitboard, ByColor, Color};
+use shakmaty::{ByColor, Color};
 
 use super::{
     Kernel,
-    column::{Column, Pawn, Span},
+    captures::{Captures, Ranks, State},
+    column::{Column, Pawn},
     goal::{Fallen, Goal},
 };
 use crate::retro::clock::Clock;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Ranks {
-    Open,
-    Exact,
-}
-
-/// A set of ranks, as bits.
-type RankSet = u8;
-
-const PAWN_RANKS: RankSet = 0b0111_1110;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-struct State {
-    columns: [Column; 8],
-    /// Each column's distance from the goal.
-    distances: [u8; 8],
-    fallen: ByColor<Fallen>,
-    losses_left: ByColor<u8>,
-}
-
-/// A pawn about to capture towards the file `to`.
-#[derive(Clone, Copy)]
-struct Capturer {
-    color: Color,
-    from: usize,
-    index: usize,
-    to: usize,
-}
+/// The originals lost, and the file of each promotion.
+type Supply = (Fallen, Vec<usize>);
 
 pub(super) struct Search<'a> {
     goal: &'a Goal,
-    ranks: Ranks,
+    captures: Captures<'a>,
     clock: &'a Clock<'a>,
     last_step: u64,
-    anchored: [ByColor<bool>; 8],
-    bearable: ByColor<[Fallen; 9]>,
     /// The file of each of the goal's pawns, in order.
     files: ByColor<Vec<usize>>,
-    seen: HashSet<State>,
-}
-
-fn ranks_on(file: usize, squares: Bitboard) -> RankSet {
-    ((squares.0 >> file & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-}
-
-fn ranks_in((low, high): Span) -> RankSet {
-    (u8::MAX << low) & (u8::MAX >> (7 - high))
+    shortfalls: RefCell<ByColor<HashMap<Supply, u8>>>,
 }
 
 fn files_of(columns: &[Column; 8], color: Color) -> impl Iterator<Item = usize> {
@@ -66,45 +34,41 @@ fn files_of(columns: &[Column; 8], color: Color) -> impl Iterator<Item = usize> 
 
 impl<'a> Search<'a> {
     pub(super) fn new(goal: &'a Goal, ranks: Ranks, effort: u64, clock: &'a Clock<'a>) -> Self {
-        let anchored = |file, color: Color| ranks_on(file, goal.fixed) & color.fold_wb(2, 64) != 0;
         Self {
             goal,
-            ranks,
+            captures: Captures::new(goal, ranks, clock),
             clock,
             last_step: clock.steps() + effort,
-            anchored: std::array::from_fn(|file| ByColor::new_with(|color| anchored(file, color))),
-            bearable: ByColor::new_with(|color| goal.sides[color].bearable_losses()),
             files: ByColor::new_with(|color| files_of(&goal.columns, color).collect()),
-            seen: HashSet::new(),
+            shortfalls: RefCell::default(),
         }
     }
 
-    pub(super) fn run(mut self) -> Kernel {
+    pub(super) fn run(self) -> Kernel {
         let pawns = [Pawn { color: Color::White, rank: 1 }, Pawn { color: Color::Black, rank: 6 }];
         let column = Column::from_iter(pawns);
-        self.explore(&State {
+        let mut states = vec![State {
             columns: [column; 8],
             distances: self.goal.columns.map(|goal| column.distance(goal)),
             fallen: ByColor::new_with(|_| Fallen::NOBODY),
             losses_left: ByColor::new_with(|color| self.goal.sides[color].losses),
-        })
-    }
-
-    fn explore(&mut self, state: &State) -> Kernel {
-        if state.distances == [0; 8] && self.finishes(state, 0, &mut ByColor::default()) {
-            return Kernel::Found;
-        }
-        if self.clock.steps() > self.last_step || self.clock.is_up() {
-            return Kernel::Undecided;
-        }
-        let mut children = Vec::new();
-        self.add_children(state, &mut children);
-        children.sort_by_key(|&(promise, _)| promise);
-        for (_, child) in children {
-            if self.seen.insert(child) {
-                match self.explore(&child) {
-                    Kernel::Impossible => {}
-                    outcome => return outcome,
+        }];
+        let (mut seen, mut children) = (HashSet::new(), Vec::new());
+        let mut open = BinaryHeap::from([(0, 0)]);
+        while let Some((_, index)) = open.pop() {
+            let state = states[index];
+            if state.distances == [0; 8] && self.finishes(&state, 0, &mut ByColor::default()) {
+                return Kernel::Found;
+            }
+            if self.clock.steps() > self.last_step || self.clock.is_up() {
+                return Kernel::Undecided;
+            }
+            self.captures.add_children(&state, &mut children);
+            for child in children.drain(..).filter(|&child| seen.insert(child)) {
+                if let Some(remoteness) = self.remoteness(&child) {
+                    // A capture that brings the goal no nearer counts against a state.
+                    open.push((i32::from(child.captures_left()) - remoteness, states.len()));
+                    states.push(child);
                 }
             }
         }
@@ -115,17 +79,20 @@ impl<'a> Search<'a> {
     fn finishes(&self, state: &State, file: usize, promotions: &mut ByColor<Vec<usize>>) -> bool {
         let Some(&column) = state.columns.get(file) else {
             return Color::ALL.into_iter().all(|color| {
-                let bearable = self.bearable[color][promotions[color].len()];
+                let bearable = self.captures.bearable[color][promotions[color].len()];
                 let fallen = state.fallen[color].within(bearable);
-                fallen
-                    .is_some_and(|set| self.goal.sides[color].is_supplied(set, &promotions[color]))
+                fallen.is_some_and(|set| {
+                    self.goal.sides[color].shortfall(set, &promotions[color]) == 0
+                })
             });
         };
         let goal = self.goal.columns[file];
         column.fits(goal).any(|below| {
             let lengths = Color::ALL.map(|color| (color, promotions[color].len()));
             for (index, pawn) in column.pawns().enumerate() {
-                if !(below..below + goal.len()).contains(&index) && self.can_promote(file, pawn) {
+                if !(below..below + goal.len()).contains(&index)
+                    && self.captures.can_promote(file, pawn)
+                {
                     promotions[pawn.color].push(file);
                 }
             }
@@ -135,176 +102,41 @@ impl<'a> Search<'a> {
         })
     }
 
-    fn is_anchored(&self, file: usize, pawn: Pawn) -> bool {
-        self.anchored[file][pawn.color] && pawn.is_unmoved()
-    }
-
-    fn can_promote(&self, file: usize, pawn: Pawn) -> bool {
-        pawn.rank == pawn.color.fold_wb(7, 0)
-            || (self.is_open_to_promotion(file, pawn.color) && !self.is_anchored(file, pawn))
-    }
-
-    fn is_open_to_promotion(&self, file: usize, color: Color) -> bool {
-        ranks_on(file, self.goal.sides[color].passable) & color.fold_wb(64, 2) != 0
-            && ranks_on(file, self.goal.fixed) & color.fold_wb(128, 1) == 0
-    }
-
-    fn add_children(&self, state: &State, children: &mut Vec<(u8, State)>) {
-        let spans: [_; 8] =
-            std::array::from_fn(|file| state.columns[file].spans(self.anchored[file], None));
-        for (from, column) in state.columns.into_iter().enumerate() {
-            let Some(own_spans) = &spans[from] else { continue };
-            for (index, pawn) in column.pawns().enumerate() {
-                let color = pawn.color;
-                if self.is_anchored(from, pawn) {
-                    continue;
-                }
-                if state.losses_left[color] > 0 {
-                    let mut taken_by_officer = *state;
-                    self.set(&mut taken_by_officer, from, column.without(index));
-                    self.offer(taken_by_officer, color, children);
-                }
-                if state.losses_left[!color] == 0 {
-                    continue;
-                }
-                let starts =
-                    ranks_in(own_spans[index]) & ranks_on(from, self.goal.sides[color].passable);
-                for to in [from.wrapping_sub(1), from + 1] {
-                    let Some(Some(target_spans)) = spans.get(to) else { continue };
-                    let ranks =
-                        color.fold_wb(starts << 1, starts >> 1) & !ranks_on(to, self.goal.fixed);
-                    let capturer = Capturer { color, from, index, to };
-                    self.take_pawns(state, capturer, ranks, target_spans, children);
-                    self.take_officers(state, capturer, ranks, children);
-                }
-            }
-        }
-    }
-
-    /// A capture en passant needs no case of its own: a single step gives the same result.
-    fn take_pawns(
-        &self,
-        state: &State,
-        capturer: Capturer,
-        ranks: RankSet,
-        spans: &[Span],
-        children: &mut Vec<(u8, State)>,
-    ) {
-        let column = state.columns[capturer.to];
-        for (place, victim) in column.pawns().enumerate() {
-            if victim.color != capturer.color && !self.is_anchored(capturer.to, victim) {
-                for ranks in self.split(capturer, ranks & ranks_in(spans[place]) & PAWN_RANKS) {
-                    if let Some(next) =
-                        self.land(state, capturer, column.without(place), place, ranks)
-                    {
-                        self.offer(next, victim.color, children);
-                    }
-                }
-            }
-        }
-    }
-
-    fn take_officers(
-        &self,
-        state: &State,
-        capturer: Capturer,
-        ranks: RankSet,
-        children: &mut Vec<(u8, State)>,
-    ) {
-        let Capturer { color, to, .. } = capturer;
-        let (column, enemy) = (state.columns[to], !color);
-        let newcomer = Pawn { color, rank: color.fold_wb(2, 5) };
-        for place in 0..=column.len() {
-            let Some(spans) = column.with(place, newcomer).spans(self.anchored[to], None) else {
-                continue;
-            };
-            for ranks in self.split(capturer, ranks & ranks_in(spans[place])) {
-                let Some(next) = self.land(state, capturer, column, place, ranks) else { continue };
-                let regions = self.goal.sides[enemy].regions.into_iter().enumerate();
-                let candidates = regions.filter(|&(_, region)| ranks_on(to, region) & ranks != 0);
-                let mut original_taken = next;
-                original_taken.fallen[enemy] =
-                    next.fallen[enemy].and_one_of(candidates.map(|(slot, _)| 1 << slot).sum());
-                self.offer(original_taken, enemy, children);
-                for file in (0..8).filter(|&file| self.has_promoted(state, file, enemy)) {
-                    if let Some(leader) = next.columns[file].leader(enemy) {
-                        let mut promoted_taken = next;
-                        self.set(&mut promoted_taken, file, next.columns[file].without(leader));
-                        self.offer(promoted_taken, enemy, children);
-                    }
-                }
-            }
-        }
-    }
-
-    /// Whether a side can have promoted on a file by now.
-    fn has_promoted(&self, state: &State, file: usize, color: Color) -> bool {
-        let column = state.columns[file];
-        column.leader(color).is_some_and(|leader| self.can_promote(file, column.get(leader)))
-    }
-
-    /// The sets of ranks to try one by one. A capture that is the only way to promote stands apart.
-    fn split(&self, capturer: Capturer, mut ranks: RankSet) -> impl Iterator<Item = RankSet> {
-        let together = match self.ranks {
-            Ranks::Exact => 0,
-            Ranks::Open if self.is_open_to_promotion(capturer.to, capturer.color) => u8::MAX,
-            Ranks::Open => PAWN_RANKS,
-        };
-        std::iter::from_fn(move || {
-            let least_advanced =
-                1 << capturer.color.fold_wb(ranks.trailing_zeros(), ranks.checked_ilog2()?);
-            let set = if ranks & together != 0 { ranks & together } else { least_advanced };
-            ranks &= !set;
-            Some(set)
-        })
-    }
-
-    /// Moves the capturer to a place in `column`, unless the goal is then out of reach.
-    fn land(
-        &self,
-        state: &State,
-        Capturer { color, from, index, to }: Capturer,
-        column: Column,
-        place: usize,
-        ranks: RankSet,
-    ) -> Option<State> {
-        self.clock.advance(1);
-        let (low, high) = (ranks.trailing_zeros() as i8, ranks.ilog2() as i8);
-        let step = color.fold_wb(1, -1);
-        let left =
-            state.columns[from].pinned(self.anchored[from], index, (low - step, high - step))?;
-        let entered = column.with(place, Pawn { color, rank: color.fold_wb(low, high) });
-        let mut next = *state;
-        self.set(&mut next, from, left.without(index));
-        self.set(&mut next, to, entered.pinned(self.anchored[to], place, (low, high))?);
-        (next.captures_needed() < next.captures_left()).then_some(next)
-    }
-
-    fn set(&self, state: &mut State, file: usize, column: Column) {
-        state.columns[file] = column;
-        state.distances[file] = column.distance(self.goal.columns[file]);
-    }
-
-    /// Counts the loss of a man, and keeps the state if it can still lead to the goal.
-    fn offer(&self, mut state: State, loser: Color, children: &mut Vec<(u8, State)>) {
-        self.clock.advance(1);
-        state.losses_left[loser] -= 1;
-        let pawns: usize = state.columns.iter().map(|column| column.count(loser)).sum();
-        let Some(spare) = pawns.checked_sub(self.files[loser].len()) else { return };
-        let Some(fallen) = state.fallen[loser].within(self.bearable[loser][spare]) else { return };
-        state.fallen[loser] = fallen;
-        if state.captures_needed() > state.captures_left() {
-            return;
-        }
-        let mut promise = state.distances.iter().sum::<u8>() + state.captures_needed();
+    /// A guess at how far the goal is, or nothing if it is certainly out of reach.
+    fn remoteness(&self, state: &State) -> Option<i32> {
+        self.clock.advance(2);
+        let mut remoteness = state.distances.iter().sum::<u8>() + state.captures_needed();
         for color in Color::ALL {
-            let crossings = self.crossings(&state, color);
+            let crossings = self.crossings(state, color);
             if crossings > state.losses_left[!color] {
-                return;
+                return None;
             }
-            promise += 2 * crossings;
+            remoteness += 2 * crossings + 2 * self.shortfall(state, color);
         }
-        children.push((promise, state));
+        Some(remoteness.into())
+    }
+
+    /// Roughly how many officers would be lacking if the passed pawns promoted now.
+    fn shortfall(&self, state: &State, color: Color) -> u8 {
+        let army = &self.goal.sides[color];
+        if state.fallen[color].within(self.captures.bearable[color][0]).is_some() {
+            return 0;
+        }
+        let spare = |file: usize| match self.captures.has_promoted(state, file, color) {
+            true => state.columns[file]
+                .passed(color)
+                .saturating_sub(self.goal.columns[file].passed(color)),
+            false => 0,
+        };
+        let promotions: Vec<_> =
+            (0..8).flat_map(|file| std::iter::repeat_n(file, spare(file))).collect();
+        let mut known = self.shortfalls.borrow_mut();
+        *known[color].entry((state.fallen[color], promotions)).or_insert_with_key(
+            |(fallen, promotions)| {
+                self.clock.advance(10);
+                army.shortfall(*fallen, promotions)
+            },
+        )
     }
 
     /// The least number of captures that puts a side's pawns on the goal's files.
@@ -319,21 +151,5 @@ impl<'a> Search<'a> {
             }
         }
         least[wanted.len()]
-    }
-}
-
-impl State {
-    fn captures_left(&self) -> u8 {
-        self.losses_left.white + self.losses_left.black
-    }
-
-    /// A capture brings two neighbouring columns one step nearer the goal at best.
-    fn captures_needed(&self) -> u8 {
-        let (mut total, mut shared) = (0, 0);
-        for distance in self.distances {
-            shared = distance.saturating_sub(shared);
-            total += shared;
-        }
-        total
     }
 }

@@ -14,6 +14,8 @@ use crate::retro::{
 
 const OFFICER_MOVE: u32 = 2;
 const PAWN_CAPTURE: u32 = 8;
+/// A pawn's capture with no missing officer left to be its victim.
+const SCARCE_VICTIM: u32 = 12;
 const MISSING_PAWN: u32 = 12;
 const MISSING_OFFICER: u32 = 14;
 /// A missing officer whose home is closed must be un-captured inside it.
@@ -106,7 +108,10 @@ impl Estimator {
             };
             least_cost(&pawns.into_iter().map(row).collect::<Vec<_>>()).unwrap_or(NEVER).into()
         });
+        let enemy_officers = (board.by_color(!color) & !board.pawns()).count() as u32;
+        let victims = 8u32.saturating_sub(enemy_officers);
         pawns.into_iter().map(advance).sum::<u32>()
+            + SCARCE_VICTIM * captures.saturating_sub(victims)
             + PAWN_CAPTURE * captures
             + MISSING_PAWN * (8 - pawns.count() as u32)
     }
