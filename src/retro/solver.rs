@@ -13,8 +13,7 @@ use super::{
     deductions::deduce,
     findings::{Findings, Solution, Verdict},
     judge::{Effort, Judge},
-    proof::Prover,
-    refutation,
+    proof, refutation,
     search::Search,
     stage::Stage,
 };
@@ -41,21 +40,23 @@ pub(crate) fn solve(query: &Query, observer: Observer) -> Findings {
     }
     let deductions = clock.within(0.3, || deduce(&judge, &stage));
 
-    // The proof gets half the time first and whatever is left last, so neither search starves.
-    let mut prover = query.prove.then(|| Prover::new(&judge, &stage));
-    let mut prove = || {
-        clock.note(|progress| progress.task = Task::Proving);
-        prover.as_mut()?.run()
-    };
-    let game = clock.within(0.5, &mut prove);
-    let (solutions, complete) = last_moves(&judge, &stage, query);
+    let list = || last_moves(&judge, &stage, query);
+    let (mut solutions, mut complete) = clock.within(if query.prove { 0.5 } else { 1.0 }, list);
     if solutions.is_empty() && complete && query.criteria.is_empty() {
         return illegal(
             query,
             refutation::no_past(&judge, &stage, query.depth + query.extra_depth),
         );
     }
-    let game = game.or_else(prove).map(|moves| Solution::new(Chess::new(), moves.into_iter()));
+    let game = query.prove.then(|| proof::find(&judge, &stage)).flatten();
+    // The list had to leave time for the proof, and gets back what the proof did not use.
+    if game.is_some() && !complete && solutions.len() < query.most_solutions {
+        let again = list();
+        if again.0.len() >= solutions.len() {
+            (solutions, complete) = again;
+        }
+    }
+    let game = game.map(|moves| Solution::new(Chess::new(), moves.into_iter()));
     let (proof_game, proof_game_san) = game.map(|game| (game.uci, game.san)).unzip();
     let is_decided = !query.criteria.is_empty() && (complete || !solutions.is_empty());
     Findings {

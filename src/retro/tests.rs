@@ -126,7 +126,8 @@ fn each_kind_of_illegality_has_its_reason() {
         ("r3k3/ppp1p1pp/8/8/8/8/8/RRR1K3 b q", "made way for a promotion"),
         ("4k3/8/8/8/8/8/PPPPPPPP/RNBKQBNR w", "cage around d1 and e1"),
         ("4k3/8/3N1N2/8/8/8/8/4K3 b", "check from d6 and f6"),
-        ("4k3/8/8/8/8/8/5PPP/5BRK b", "White has no legal last move"),
+        ("8/8/8/8/8/8/PPk5/K7 b", "White has no last move"),
+        ("r3k3/8/8/8/8/P7/1PPPPPPP/2BQKB2 b q", "before a2-a3: Black has no last move"),
         ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b", "by parity White must be to move"),
     ] {
         let found = findings(&query(text));

@@ -5,6 +5,7 @@ use shakmaty::{Chess, Position, uci::UciMove};
 
 use crate::sandbox::{Sandbox, items};
 
+/// Raymond Smullyan, 1957.
 const SMULLYAN: &str = "'8/8/8/1r1b4/B7/2K5/8/3k4 b'";
 const OPEN: &str = "'1N2k3/8/3P4/8/8/8/8/5RK1 b'";
 
@@ -57,6 +58,7 @@ fn the_fens_rights_and_en_passant_square_must_hold() {
 
 #[test]
 fn extra_depth_drops_lines_that_have_no_past() {
+    // Høeg and others, 1924.
     let count = |extra| {
         column(&retro(&format!("'8/8/8/8/P7/kP6/prP5/K7 w' --extra-depth {extra}")), "uci").len()
     };

@@ -76,7 +76,8 @@ fn extend<T>(question: &str, values: &mut Vec<T>, read: fn(&str) -> Result<T, St
 /// Asks until the answer can be read or is empty.
 fn ask<T, E: Display>(question: &str, read: impl Fn(&str) -> Result<T, E>) -> Outcome<Option<T>> {
     loop {
-        let answer = exit::until_interrupted(next_line(question))?;
+        let answer = exit::until_interrupted(next_line(question))
+            .inspect_err(|_| drop(writeln!(io::stderr())))?;
         if answer.is_empty() {
             return Ok(None);
         }
@@ -95,7 +96,6 @@ async fn next_line(question: &str) -> Outcome<String> {
     });
     match reader.await.unwrap_or_else(|cause| Err(cause.into())) {
         Ok(line) if line.is_empty() => {
-            let _ = writeln!(io::stderr());
             Err(Error::Input("the input ended before every question was answered".into()).into())
         }
         Ok(line) => Ok(text::decode(&line).trim().to_owned()),

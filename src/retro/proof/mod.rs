@@ -16,7 +16,7 @@ use shakmaty::{Board, Chess, Color, Move, Position};
 use self::estimate::Estimator;
 use super::{
     census,
-    clock::Halt,
+    clock::{Halt, Task},
     criteria::Criteria,
     judge::{Effort, Judge},
     search::Search,
@@ -31,7 +31,7 @@ const PATIENCE: usize = 24;
 /// A move, and the index of the stage that it leads to in the beam of the next ply.
 type Link = (Move, usize);
 
-pub(super) struct Prover<'a> {
+struct Prover<'a> {
     judge: &'a Judge<'a>,
     target: &'a Stage,
     estimator: Estimator,
@@ -51,25 +51,21 @@ fn family(board: &Board) -> u64 {
     fingerprint((board.pawns(), board.pawns() & board.white(), board.material()))
 }
 
-impl<'a> Prover<'a> {
-    pub(super) fn new(judge: &'a Judge<'a>, target: &'a Stage) -> Self {
-        Self { judge, target, estimator: Estimator::default(), width: NARROWEST, attempts: 0 }
-    }
-
-    /// Searches until the clock is up, and can be called again. The game has been replayed.
-    pub(super) fn run(&mut self) -> Option<Vec<Move>> {
-        loop {
-            if let Some(game) = self.attempt().ok()?.filter(|game| self.replays(game)) {
-                return Some(game);
-            }
-            self.attempts += 1;
-            self.width = WIDEST.min(self.width * 2);
-            if self.judge.clock.is_up() {
-                return None;
-            }
+/// Searches until the clock is up. A game that it returns has been replayed.
+pub(super) fn find(judge: &Judge, target: &Stage) -> Option<Vec<Move>> {
+    judge.clock.note(|progress| progress.task = Task::Proving);
+    let estimator = Estimator::default();
+    let mut prover = Prover { judge, target, estimator, width: NARROWEST, attempts: 0 };
+    loop {
+        if let Some(game) = prover.attempt().ok()?.filter(|game| prover.replays(game)) {
+            return Some(game);
         }
+        prover.attempts += 1;
+        prover.width = WIDEST.min(prover.width * 2);
     }
+}
 
+impl Prover<'_> {
     fn attempt(&mut self) -> Result<Option<Vec<Move>>, Halt> {
         let mut beam = vec![self.target.clone()];
         let mut seen = HashSet::from([fingerprint(self.target)]);
