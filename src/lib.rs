@@ -11,6 +11,7 @@ mod human;
 mod input;
 mod metric;
 mod report;
+mod retro;
 mod server;
 mod text;
 

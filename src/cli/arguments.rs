@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, builder::TypedValueParser};
+use clap::{Args, Subcommand, builder::TypedValueParser};
 
 use crate::{
     analysis::{Options, reports::Side, settings},
@@ -29,6 +29,10 @@ pub(super) struct PositionFlags {
 
 impl PositionFlags {
     pub(super) fn line(&self) -> Result<Line> {
+        // After a flag, clap takes a command's name for a move.
+        if let Some(word) = self.moves.first().filter(|word| super::Command::has_subcommand(word)) {
+            refuse!("{word} is a command: write it first, and its flags after it");
+        }
         typed::read(self.fen.as_deref(), &self.moves.join(" "), self.chess960)
     }
 }
@@ -37,13 +41,13 @@ impl PositionFlags {
 #[command(next_help_heading = "Engine")]
 pub(super) struct EngineFlags {
     /// A path, a program, or a name in the config [default: the config's, else Stockfish]
-    #[arg(short, long, global = true)]
+    #[arg(short, long)]
     engine: Option<String>,
     /// Set a UCI option; may be repeated
-    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = name_and_value, global = true)]
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = name_and_value)]
     options: Vec<(String, String)>,
     /// Read this config file instead of the user's
-    #[arg(long, value_name = "FILE", env = "LINE_SHARPNESS_CONFIG", global = true)]
+    #[arg(long, value_name = "FILE", env = "LINE_SHARPNESS_CONFIG")]
     config: Option<PathBuf>,
 }
 

@@ -8,6 +8,7 @@ mod engines;
 mod exit;
 mod find;
 mod logging;
+mod retro;
 mod serve;
 mod terminal;
 
@@ -49,6 +50,8 @@ enum Command {
     Cache(cache::Arguments),
     /// List the configured and installed engines, or check one
     Engines(engines::Arguments),
+    /// Find the last moves, and whether a position can have arisen at all
+    Retro(retro::Arguments),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -65,6 +68,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Serve(arguments)) => exit::block_on(serve::run(arguments)),
         Some(Command::Cache(arguments)) => cache::run(arguments),
         Some(Command::Engines(arguments)) => exit::until_interrupted(engines::run(arguments)),
+        Some(Command::Retro(arguments)) => retro::run(arguments),
         Some(Command::Completions { shell }) => completions(shell),
     })
 }

@@ -11,6 +11,7 @@ mod faults;
 mod find;
 mod hosts;
 mod long_runs;
+mod retro;
 mod risk;
 mod sandbox;
 mod serve;
