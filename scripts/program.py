@@ -18,3 +18,9 @@ def run(*arguments: object) -> str:
 
 def report(*arguments: object) -> Any:
     return json.loads(run(*arguments, "--json"))
+
+
+def peak_megabytes(process: int) -> float:
+    """The most memory that a process has had, from Linux's /proc; 0 once it has ended."""
+    _, found, rest = Path(f"/proc/{process}/status").read_text().partition("VmHWM:")
+    return int(rest.split()[0]) / 1000 if found else 0.0

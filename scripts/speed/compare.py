@@ -17,7 +17,7 @@ from typing import Any
 
 import chess
 
-from program import BINARY, DATA, KEPT, report
+from program import BINARY, DATA, KEPT, peak_megabytes, report
 
 from . import metric
 from .metric import Classes
@@ -152,10 +152,9 @@ def load() -> None:
     command = [BINARY, "-e", ENGINE, "--no-cache", "-j", "2", "-l", *game(20)]
     started = time.perf_counter()
     running = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    process, peak = Path(f"/proc/{running.pid}"), "?"
+    process, peak = Path(f"/proc/{running.pid}"), 0.0
     while not os.waitid(os.P_PID, running.pid, os.WEXITED | os.WNOWAIT | os.WNOHANG):
-        status = (process / "status").read_text()
-        peak = status.split("VmHWM:")[1].split()[0] if "VmHWM:" in status else peak
+        peak = max(peak, peak_megabytes(running.pid))
         time.sleep(0.05)
     seconds = time.perf_counter() - started
     ticks = [int(field) for field in (process / "stat").read_text().split()[13:17]]
@@ -163,7 +162,7 @@ def load() -> None:
     own, engines = (sum(pair) / os.sysconf("SC_CLK_TCK") for pair in (ticks[:2], ticks[2:]))
     print(
         f"20 plies in {seconds:.1f} s: engines busy {engines / 2 / seconds:.1%}, "
-        f"our CPU {own / engines:.2%} of theirs, our peak memory {int(peak) / 1000:.0f} MB"
+        f"our CPU {own / engines:.2%} of theirs, our peak memory {peak:.0f} MB"
     )
 
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::sandbox::{Sandbox, items, number, signal, wait_until, without_work};
 
-const SEARCH: &str = "find --side white --plies 3 -d 5 e4 e5";
+const SEARCH: &str = "find --side white --plies 3 -d 8 e4 e5";
 
 #[test]
 fn lines_are_sound_ranked_distinct_and_repeatable() {

@@ -37,11 +37,18 @@ fn the_risk_follows_from_the_chances_and_falls_with_the_rating() {
     assert!(
         (total(|one| number(&one["loss"])) - number(&weak["risk"]["expected_loss"])).abs() < 1e-3
     );
+    let trap = &weak["risk"]["traps"][0];
+    let mistakes = items(&weak["moves"]).iter().filter(|one| one["class"] != "ok");
+    assert_eq!(
+        mistakes.map(|one| number(&one["probability"])).fold(0.0, f64::max),
+        number(&trap["probability"])
+    );
+    let text = sandbox.text(&format!("{SCHOLARS} --rating 1000"));
+    let [mistake, answer] = [&trap["san"], &trap["refutation"][0]].map(|san| san.as_str().unwrap());
     assert!(
-        sandbox
-            .text(&format!("{SCHOLARS} --rating 1000"))
-            .lines()
-            .any(|line| line.contains("3... Nf6?") && line.ends_with("4. Qxf7#"))
+        text.lines().any(|line| line.contains(&format!("3... {mistake}?"))
+            && line.contains(&format!("to 4. {answer}"))),
+        "{text}"
     );
 }
 
@@ -104,8 +111,8 @@ fn an_outside_model_gives_the_move_chances() {
 #[test]
 fn the_other_measures_cost_no_search() {
     let sandbox = Sandbox::new();
-    assert!(sandbox.json(SCHOLARS).get("metrics").is_none());
-    let report = sandbox.json(&format!("{SCHOLARS} --metrics"));
+    assert!(sandbox.json("-d 6 e4 e5 Nf3 Nc6 Bb5").get("metrics").is_none());
+    let report = sandbox.json("-d 6 --metrics e4 e5 Nf3 Nc6 Bb5");
     assert_eq!(report["work"]["searches"], 0);
     assert!(
         number(&report["metrics"]["fragility"]) > 0.0

@@ -22,8 +22,8 @@ use crate::{
     metric::{classify::Class, mean, rounded},
 };
 
-/// A move chosen from many for looking sound tends to lose more in a deeper search, so each that
-/// is not the engine's first choice uses up this share of the allowed loss besides its own.
+/// A move chosen from many for looking sound tends to lose more in a deeper search, so a safe line
+/// keeps this share of the allowed loss in reserve for each that is not the engine's first choice.
 const DEVIATION_SHARE: f64 = 0.2;
 /// While a line grows, using up all the allowed loss counts as this much less burden.
 const THRIFT: f64 = 0.04;
@@ -40,7 +40,8 @@ pub(super) struct Branch {
     passed: Vec<Zobrist64>,
     /// Ours, in pawns.
     loss: f64,
-    deviations: u32,
+    /// What a deeper search may add to that.
+    reserve: f64,
     is_main_line: bool,
 }
 
@@ -53,7 +54,7 @@ impl Branch {
             positions,
             passed,
             loss: 0.0,
-            deviations: 0,
+            reserve: 0.0,
             is_main_line: true,
         }
     }
@@ -83,21 +84,20 @@ impl Branch {
         f64::from(if self.last().turn == Side::White { fall } else { -fall }).max(0.0) / 100.0
     }
 
-    fn spent(&self, goal: &Goal) -> f64 {
-        self.loss + f64::from(self.deviations) * DEVIATION_SHARE * goal.max_loss
-    }
-
     pub(super) fn is_sound(&self, goal: &Goal) -> bool {
-        rounded(self.spent(goal), 4) <= goal.max_loss
+        rounded(self.loss, 4) <= goal.max_loss
     }
 
-    pub(super) fn can_afford(&self, candidate: &MoveReport, goal: &Goal) -> bool {
+    /// Sound, with room to spare for a deeper search.
+    pub(super) fn is_safe(&self, goal: &Goal) -> bool {
+        rounded(self.loss + self.reserve, 4) <= goal.max_loss
+    }
+
+    /// Whether the line would stay sound after a move, or even safe, by that move's own score.
+    pub(super) fn can_afford(&self, candidate: &MoveReport, goal: &Goal, safely: bool) -> bool {
         let is_best = self.last().moves.first().is_some_and(|best| best.uci == candidate.uci);
-        is_best
-            || rounded(
-                self.spent(goal) + self.fall_to(candidate.eval) + DEVIATION_SHARE * goal.max_loss,
-                4,
-            ) <= goal.max_loss
+        let reserve = if safely { self.reserve + DEVIATION_SHARE * goal.max_loss } else { 0.0 };
+        is_best || rounded(self.loss + reserve + self.fall_to(candidate.eval), 4) <= goal.max_loss
     }
 
     pub(super) fn extended(
@@ -109,15 +109,16 @@ impl Branch {
     ) -> Self {
         let mut branch = self.clone();
         if self.last().turn == goal.side && !self.is_best(next) {
-            // The move's own search may have stopped early. Those of the position after it did not.
+            // The move's own search may have stopped early. That of the position after it did not.
             let evals = [
                 entry(self.last(), self.state.position(), next).map(|one| one.eval),
                 report.searched_eval,
-                report.eval,
             ];
-            branch.loss +=
+            let loss =
                 evals.into_iter().flatten().map(|eval| self.fall_to(eval)).fold(0.0, f64::max);
-            branch.deviations += 1;
+            let one_ply_deeper = report.eval.map_or(0.0, |eval| self.fall_to(eval));
+            branch.loss += loss;
+            branch.reserve += (one_ply_deeper - loss).max(0.0) + DEVIATION_SHARE * goal.max_loss;
         }
         branch.is_main_line = self.stays_main_line(next);
         branch.passed.push(state::hash(state.position()));
@@ -154,7 +155,7 @@ impl Branch {
         let unspent_matters = self.moves.len() + 2 <= goal.plies && goal.max_loss > 0.0;
         self.merit(goal)
             - if unspent_matters {
-                THRIFT * (self.spent(goal) / goal.max_loss).min(1.0)
+                THRIFT * ((self.loss + self.reserve) / goal.max_loss).min(1.0)
             } else {
                 0.0
             }

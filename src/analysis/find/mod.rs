@@ -123,20 +123,23 @@ impl<'a> Search<'a> {
 
     /// The best lines so far. `complete` says that the search ran to its end.
     pub(crate) fn report(&self, complete: bool) -> FindReport {
-        let ranked = |branches: &[Branch]| {
-            let mut branches: Vec<Branch> =
-                branches.iter().filter(|branch| !branch.moves.is_empty()).cloned().collect();
-            branches.sort_by(|a, b| b.merit(&self.goal).total_cmp(&a.merit(&self.goal)));
-            branches
-        };
-        let mut chosen: Vec<Branch> = Vec::new();
-        for branch in ranked(if self.finished.is_empty() { &self.beam } else { &self.finished }) {
+        let by_merit =
+            |a: &&Branch, b: &&Branch| b.merit(&self.goal).total_cmp(&a.merit(&self.goal));
+        let pool = if self.finished.is_empty() { &self.beam } else { &self.finished };
+        let mut ranked: Vec<&Branch> =
+            pool.iter().filter(|branch| !branch.moves.is_empty()).collect();
+        ranked.sort_by(by_merit);
+        // Lines that are only just sound make up the number.
+        ranked.sort_by_key(|branch| !branch.is_safe(&self.goal));
+        let mut chosen: Vec<&Branch> = Vec::new();
+        for branch in ranked {
             if chosen.len() < self.goal.top
                 && chosen.iter().all(|other| branch.really_differs_from(other, self.goal.side))
             {
                 chosen.push(branch);
             }
         }
+        chosen.sort_by(by_merit);
         FindReport {
             schema: SCHEMA,
             side: self.goal.side,
@@ -152,14 +155,22 @@ impl<'a> Search<'a> {
     async fn grow(&self, width: usize, is_last_ply: bool) -> Result<Vec<Branch>> {
         let Some(first) = self.beam.first() else { return Ok(Vec::new()) };
         let is_ours = first.last().turn == self.goal.side;
-        let choices = |branch: &Branch| {
-            if is_ours { self.our_moves(branch) } else { their_replies(branch, is_last_ply) }
+        let all_steps = |safely: bool| -> Vec<(&Branch, Move)> {
+            let choices = |branch| {
+                if is_ours {
+                    self.our_moves(branch, safely)
+                } else {
+                    their_replies(branch, is_last_ply)
+                }
+            };
+            self.beam
+                .iter()
+                .flat_map(|branch| choices(branch).into_iter().map(move |next| (branch, next)))
+                .collect()
         };
-        let mut steps: Vec<(&Branch, Move)> = self
-            .beam
-            .iter()
-            .flat_map(|branch| choices(branch).into_iter().map(move |next| (branch, next)))
-            .collect();
+        let mut steps = Some(all_steps(true))
+            .filter(|safe| safe.len() > width)
+            .unwrap_or_else(|| all_steps(false));
         if is_ours {
             let scout = self.analyser.limited_to(match self.analyser.settings.limit {
                 Limit::Depth(depth) => Limit::Depth(depth.min(SCOUT_DEPTH)),
@@ -180,25 +191,30 @@ impl<'a> Search<'a> {
         // The engine's own line stays in, so that there is always a sound one.
         steps.sort_by_key(|(branch, next)| !(width > 1 && branch.stays_main_line(*next)));
 
-        let mut grown = Vec::new();
+        steps.sort_by_key(|(branch, _)| !branch.is_safe(&self.goal));
+
+        let (mut grown, mut safe) = (Vec::new(), 0);
         let mut waiting = &steps[..steps.len().min(2 * width + 2)];
-        while grown.len() < width && !waiting.is_empty() {
-            let (now, later) = waiting.split_at(waiting.len().min(width - grown.len()));
+        while safe < width && !waiting.is_empty() {
+            let (now, later) = waiting.split_at(waiting.len().min(width - safe));
             grown.extend(
                 self.extend(self.analyser, now)
                     .await?
                     .into_iter()
                     .filter(|branch| branch.is_sound(&self.goal)),
             );
-            waiting = later;
+            (safe, waiting) =
+                (grown.iter().filter(|branch| branch.is_safe(&self.goal)).count(), later);
         }
         grown.sort_by(|a, b| b.promise(&self.goal).total_cmp(&a.promise(&self.goal)));
+        grown.sort_by_key(|branch| !branch.is_safe(&self.goal));
+        grown.truncate(width);
         Ok(grown)
     }
 
-    fn our_moves(&self, branch: &Branch) -> Vec<Move> {
+    fn our_moves(&self, branch: &Branch, safely: bool) -> Vec<Move> {
         let affordable =
-            branch.last().moves.iter().filter(|one| branch.can_afford(one, &self.goal));
+            branch.last().moves.iter().filter(|one| branch.can_afford(one, &self.goal, safely));
         legal_and_new(branch, affordable)
             .take(OUR_MOVES.max(OUR_MOVES_AT_EACH_PLY / self.beam.len()))
             .collect()
