@@ -8,7 +8,10 @@ mod cli;
 mod engine;
 mod error;
 mod metric;
+mod play;
+mod queens;
 mod report;
+mod search;
 mod text;
 
 pub use analysis::{

@@ -1,5 +1,6 @@
 //! Turns what people type into checked chess values.
 
+pub(crate) mod diagram;
 pub(crate) mod fen;
 pub(crate) mod line;
 pub(crate) mod notation;

@@ -48,8 +48,13 @@ fn list(config: &Config) -> String {
         .into_iter()
         .filter(|name| !config.engines.contains_key(*name) && discover::installed(name).is_some());
     let mut names: Vec<&str> = config.engines.keys().map(String::as_str).chain(installed).collect();
-    let default = config.default.as_deref().unwrap_or("stockfish");
-    if config.default.is_some() && !names.contains(&default) {
+    if !names.contains(&discover::BUILTIN) {
+        names.push(discover::BUILTIN);
+    }
+    let has_stockfish = discover::installed("stockfish").is_some();
+    let usual = if has_stockfish { "stockfish" } else { discover::BUILTIN };
+    let default = config.default.as_deref().unwrap_or(usual);
+    if !names.contains(&default) {
         names.insert(0, default);
     }
     let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
@@ -62,7 +67,7 @@ fn list(config: &Config) -> String {
         ));
         text += "\n";
     }
-    if !names.contains(&default) {
+    if !has_stockfish && config.default.is_none() {
         text += &format!("Stockfish is not installed. {}\n", discover::how_to_install_stockfish());
     }
     text

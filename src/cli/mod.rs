@@ -6,7 +6,12 @@ mod cache;
 mod engines;
 mod exit;
 mod logging;
+mod moves;
+mod perft;
+mod play;
+mod queens;
 mod terminal;
+mod uci;
 
 use std::process::ExitCode;
 
@@ -38,6 +43,16 @@ enum Command {
     Cache(cache::Arguments),
     /// List the configured and installed engines, or check one
     Engines(engines::Arguments),
+    /// List the legal moves, best first by a quick score
+    Moves(moves::Arguments),
+    /// Count the move sequences of a given length
+    Perft(perft::Arguments),
+    /// Play a game in the terminal
+    Play(play::Arguments),
+    /// Place queens so that none attacks another
+    Queens(queens::Arguments),
+    /// Run the built-in engine, speaking UCI
+    Uci,
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -50,6 +65,11 @@ pub fn run_command_line() -> ExitCode {
         None => exit::until_interrupted(analyse::run(cli.analyse)),
         Some(Command::Cache(arguments)) => cache::run(arguments),
         Some(Command::Engines(arguments)) => exit::until_interrupted(engines::run(arguments)),
+        Some(Command::Moves(arguments)) => moves::run(arguments),
+        Some(Command::Perft(arguments)) => perft::run(arguments),
+        Some(Command::Play(arguments)) => play::run(arguments),
+        Some(Command::Queens(arguments)) => queens::run(arguments),
+        Some(Command::Uci) => uci::run(),
         Some(Command::Completions { shell }) => completions(shell),
     })
 }

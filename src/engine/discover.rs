@@ -1,6 +1,9 @@
 //! From what the user called an engine to how it is run.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Once,
+};
 
 use super::{
     config::{Config, NamedEngine},
@@ -25,15 +28,26 @@ const USUAL_PLACES: [&str; 6] = [
 pub(crate) const KNOWN_ENGINES: [&str; 7] =
     ["stockfish", "fairy-stockfish", "ethereal-chess", "glaurung", "toga2", "gnuchess", "lc0"];
 
-/// The engine that `-e` names: a name in the config, a path, a program, or a command line.
+/// What `-e` calls the engine that is part of this program.
+pub(crate) const BUILTIN: &str = "builtin";
+/// The depth at which the README's Caro-Kann position takes about three seconds on two cores.
+const BUILTIN_DEPTH: u8 = 14;
+const PROGRAM: &str = env!("CARGO_PKG_NAME");
+
+/// The engine that `-e` names: a name in the config, `builtin`, a path, a program, or a command line.
 pub(crate) fn resolve(name: Option<&str>, config: &Config) -> Result<EngineSpec> {
     let Some(name) = name.or(config.default.as_deref()) else {
-        return installed("stockfish")
-            .map(EngineSpec::new)
-            .ok_or_else(|| missing("no engine is installed"));
+        return installed("stockfish").map(EngineSpec::new).map_or_else(fall_back, Ok);
     };
     if let Some(named) = config.engines.get(name) {
         return configured(name, named, config);
+    }
+    if name == BUILTIN {
+        return builtin().ok_or_else(|| {
+            missing(&format!(
+                "the built-in engine needs the {PROGRAM} program, which is not on PATH"
+            ))
+        });
     }
     let command_line = || {
         let words = shlex::split(name)?;
@@ -49,6 +63,31 @@ pub(crate) fn resolve(name: Option<&str>, config: &Config) -> Result<EngineSpec>
         };
         missing(&format!("cannot find the engine \"{}\": {why}", excerpt(name)))
     })
+}
+
+fn fall_back() -> Result<EngineSpec> {
+    static WARNING: Once = Once::new();
+    let spec = builtin().ok_or_else(|| missing("no engine is installed"))?;
+    WARNING.call_once(|| {
+        let advice = how_to_install_stockfish();
+        tracing::warn!(
+            "found no Stockfish, so using the built-in engine, which is weaker. {advice}"
+        );
+    });
+    Ok(spec)
+}
+
+fn builtin() -> Option<EngineSpec> {
+    let program = own_program(std::env::current_exe().ok())?;
+    let command = Command { program, arguments: vec!["uci".to_owned()], directory: None };
+    Some(EngineSpec { default_depth: Some(BUILTIN_DEPTH), ..EngineSpec::new(command) })
+}
+
+/// Another program may have this library inside it, and must not be started as an engine.
+/// So ours is sought by its name: first beside the running one, which it usually is.
+fn own_program(running: Option<PathBuf>) -> Option<PathBuf> {
+    (running.and_then(|running| find_program(&running.with_file_name(PROGRAM))))
+        .or_else(|| which::which(PROGRAM).ok())
 }
 
 pub(crate) fn installed(program: &str) -> Option<Command> {
@@ -119,4 +158,19 @@ fn find_program(program: &Path) -> Option<PathBuf> {
         places.map(|place| Path::new(place).join(program)).find_map(|path| which::which(path).ok())
     };
     std::path::absolute(which::which(program).ok().or_else(elsewhere)?).ok()
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_that_embeds_the_library_is_not_taken_for_the_engine() {
+        let directory = tempfile::tempdir().unwrap();
+        let [host, ours] = ["host", PROGRAM].map(|name| directory.path().join(name));
+        std::fs::copy("/bin/sh", &host).unwrap();
+        assert_ne!(own_program(Some(host.clone())), Some(host.clone()));
+        std::fs::copy("/bin/sh", &ours).unwrap();
+        assert_eq!(own_program(Some(host)), Some(ours));
+    }
 }

@@ -2,9 +2,13 @@
 
 mod analyse;
 mod bad_input;
+mod builtin;
 #[cfg(unix)]
 mod cache;
 mod engines;
 #[cfg(unix)]
 mod faults;
+mod moves;
+mod play;
+mod queens;
 mod sandbox;

@@ -1,0 +1,39 @@
+//! Fits the built-in engine's evaluation. `scripts/fit-evaluation` runs it.
+
+#[path = "../../src/search/exchange.rs"]
+mod exchange;
+#[path = "../../src/search/evaluation/layout.rs"]
+mod layout;
+mod positions;
+mod teacher;
+#[path = "../../src/search/evaluation/terms.rs"]
+mod terms;
+mod training;
+
+use std::{env, error::Error, fs, path::PathBuf};
+
+use shakmaty::{CastlingMode, fen::Fen};
+
+use self::training::Example;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let paths: Vec<PathBuf> = env::args_os().skip(1).map(PathBuf::from).collect();
+    let [data, labels, weights] = &paths[..] else {
+        return Err("usage: fit_evaluation DATA_DIRECTORY LABELS_FILE WEIGHTS_FILE".into());
+    };
+    if !labels.exists() {
+        let (positions, unfinished) =
+            (positions::quiet_positions(data)?, labels.with_extension("part"));
+        eprintln!("asking Stockfish about {} positions", positions.len());
+        teacher::label(&positions, fs::File::create(&unfinished)?)?;
+        fs::rename(unfinished, labels)?;
+    }
+    let mut examples = Vec::new();
+    for line in fs::read_to_string(labels)?.lines() {
+        let (fen, score) = line.split_once('\t').ok_or("a label has no score")?;
+        let position = fen.parse::<Fen>()?.into_position(CastlingMode::Standard)?;
+        examples.push(Example::new(&position, score.parse()?));
+    }
+    eprintln!("fitting to {} positions", examples.len());
+    Ok(fs::write(weights, training::fit(&mut examples))?)
+}

@@ -1,0 +1,96 @@
+//! Plays out the captures at the end of a line, so that only quiet positions are judged.
+
+use shakmaty::{Position, Role};
+
+use super::{
+    evaluation::evaluate,
+    exchange::immediate_gain,
+    node::{Node, PackedMove},
+    ordering::{Arrival, Picker, is_quiet},
+    searcher::Searcher,
+    table::{Bound, Finding},
+    value::{DRAW, MAX_PLY, is_loss, mated_at},
+};
+
+/// A capture is passed over if its victim and this much more would still not reach alpha.
+const HOPE: i32 = 200;
+/// Further than this beyond the main search, only recaptures are tried. A board full of queens
+/// would otherwise take for ever.
+const FREE_PLIES: u32 = 6;
+
+impl Searcher<'_> {
+    pub(super) fn quiesce(&mut self, node: &Node, alpha: i32, beta: i32, ply: usize) -> i32 {
+        self.captures(node, alpha, beta, ply, 0)
+    }
+
+    fn captures(&mut self, node: &Node, mut alpha: i32, beta: i32, ply: usize, beyond: u32) -> i32 {
+        self.enter(node, ply);
+        if self.is_aborted || ply >= MAX_PLY || self.is_drawn(node, ply) {
+            return DRAW;
+        }
+        let known = self.table.probe(node.key, ply);
+        if let Some(known) = known.filter(|known| beta - alpha == 1 && known.decides(beta)) {
+            return known.value;
+        }
+        let position = &node.position;
+        let evaluation = match known {
+            _ if node.in_check => DRAW,
+            Some(known) => known.evaluation,
+            None => evaluate(position),
+        };
+        let mut found = Finding {
+            best: PackedMove::NONE,
+            value: if node.in_check { mated_at(ply) } else { evaluation },
+            bound: Bound::Upper,
+            depth: 0,
+            evaluation,
+        };
+        if found.value < beta {
+            alpha = alpha.max(found.value);
+            let mut moves = position.legal_moves();
+            if !node.in_check {
+                if moves.is_empty() {
+                    return DRAW;
+                }
+                moves
+                    .retain(|one| one.promotion().map_or(one.is_capture(), |to| to == Role::Queen));
+            }
+            let context = self.context(node, ply);
+            if beyond >= FREE_PLIES && !node.in_check {
+                moves.retain(|one| context.recent[0].is_on(one.to()));
+            }
+            let mut picker = Picker::new(&mut moves, known.map_or(found.best, |known| known.best));
+            while let Some(candidate) = picker.next(position, self.history, &context) {
+                // One way out of check is enough to show that it is not mate.
+                if !is_loss(found.value)
+                    && (is_quiet(candidate) || picker.has_reached_bad_captures())
+                {
+                    break;
+                }
+                let (child, hope) =
+                    (node.after(candidate), evaluation + immediate_gain(candidate) + HOPE);
+                if hope <= alpha && !node.in_check && !child.in_check {
+                    found.value = found.value.max(hope);
+                    continue;
+                }
+                self.frames[ply].played = Arrival::new(context.mover, candidate);
+                let value = -self.captures(&child, -beta, -alpha, ply + 1, beyond + 1);
+                if self.is_aborted {
+                    return DRAW;
+                }
+                found.value = found.value.max(value);
+                if value > alpha {
+                    (alpha, found.best) = (value, PackedMove::new(candidate));
+                    if value >= beta {
+                        break;
+                    }
+                }
+            }
+        }
+        if found.value >= beta {
+            found.bound = Bound::Lower;
+        }
+        self.table.store(node.key, ply, found);
+        found.value
+    }
+}

@@ -1,0 +1,104 @@
+//! Reads the arguments of `position`, `go` and `setoption`.
+
+use std::time::Duration;
+
+use shakmaty::{Chess, Color, Move, Position, uci::UciMove};
+
+use crate::{
+    chess::fen,
+    error::{Error, Result, refuse},
+    search::{
+        limits::{Clock, Limits},
+        node::Root,
+    },
+    text::excerpt,
+};
+
+/// A year. No time is longer, so that sums of them cannot overflow.
+const LONGEST_MILLISECONDS: u64 = 365 * 24 * 3_600_000;
+
+pub(super) fn position(words: &[&str], chess960: bool) -> Result<Root> {
+    let (start, moves) = split_at(words, "moves");
+    let mut root = Root::new(match start {
+        ["startpos"] => Chess::default(),
+        ["fen", fields @ ..] => fen::read(&fields.join(" "), chess960)?,
+        _ => refuse!("position needs startpos or fen, and then perhaps moves"),
+    });
+    for word in moves {
+        root.play(legal_move(&root.node.position, word)?);
+    }
+    Ok(root)
+}
+
+fn legal_move(position: &Chess, word: &str) -> Result<Move> {
+    word.parse::<UciMove>().ok().and_then(|read| read.to_move(position).ok()).ok_or_else(|| {
+        Error::Input(format!("{} is not legal in {}", excerpt(word), fen::write(position)))
+    })
+}
+
+pub(super) struct Go {
+    pub limits: Limits,
+    /// The best move must not be given before `stop`.
+    pub waits_for_stop: bool,
+}
+
+impl Go {
+    /// Whether only `stop` can be relied on to end it.
+    pub(super) fn is_endless(&self) -> bool {
+        let Limits { depth, nodes, move_time, clock, mate, .. } = &self.limits;
+        self.waits_for_stop
+            || (depth.or(*nodes).or(*mate).is_none() && move_time.is_none() && clock.is_none())
+    }
+}
+
+/// Words that it does not know are passed over, as UCI asks.
+pub(super) fn go(words: &[&str], position: &Chess) -> Result<Go> {
+    // Some GUIs send a negative time when the flag has fallen.
+    let number = |key: &str| -> Result<Option<u64>> {
+        let Some(at) = words.iter().position(|word| *word == key) else { return Ok(None) };
+        match words.get(at + 1).and_then(|word| word.parse::<i128>().ok()) {
+            Some(number) => Ok(Some(number.clamp(0, u64::MAX.into()) as u64)),
+            None => refuse!("go {key} needs a whole number"),
+        }
+    };
+    let time = |key| -> Result<Option<Duration>> {
+        Ok(number(key)?.map(|count| Duration::from_millis(count.min(LONGEST_MILLISECONDS))))
+    };
+    let (left, increment) = match position.turn() {
+        Color::White => (time("wtime")?, time("winc")?),
+        Color::Black => (time("btime")?, time("binc")?),
+    };
+    let moves_to_go =
+        number("movestogo")?.and_then(|moves| u32::try_from(moves).ok()).filter(|&moves| moves > 0);
+    let listed = split_at(words, "searchmoves").1.iter();
+    let limits = Limits {
+        depth: number("depth")?,
+        nodes: number("nodes")?,
+        mate: number("mate")?,
+        move_time: time("movetime")?,
+        clock: left.map(|left| Clock {
+            left,
+            increment: increment.unwrap_or_default(),
+            moves_to_go,
+        }),
+        only: (listed.take_while(|word| word.parse::<UciMove>().is_ok()))
+            .map(|word| legal_move(position, word))
+            .collect::<Result<_>>()?,
+        ..Limits::default()
+    };
+    Ok(Go { limits, waits_for_stop: words.contains(&"infinite") || words.contains(&"ponder") })
+}
+
+/// The name and the value, both in lower case.
+pub(super) fn option(words: &[&str]) -> (String, String) {
+    let (name, value) = split_at(split_at(words, "name").1, "value");
+    (name.join(" ").to_lowercase(), value.join(" ").to_lowercase())
+}
+
+/// The words before a keyword, and those after it.
+fn split_at<'a, 'b>(words: &'a [&'b str], keyword: &str) -> (&'a [&'b str], &'a [&'b str]) {
+    match words.iter().position(|word| *word == keyword) {
+        Some(at) => (&words[..at], &words[at + 1..]),
+        None => (words, &[]),
+    }
+}
