@@ -6,7 +6,7 @@ mod exchange;
 mod layout;
 mod positions;
 mod teacher;
-#[path = "../../src/search/evaluation/terms.rs"]
+#[path = "../../src/search/evaluation/terms/mod.rs"]
 mod terms;
 mod training;
 

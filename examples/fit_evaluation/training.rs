@@ -8,7 +8,7 @@ use shakmaty::{Chess, Position, Role};
 use crate::{
     exchange::worth,
     layout::{FULL_PHASE, HALF, LANES, PARTS_OF_CENTIPAWN, SATURATED, phase},
-    terms::{self, TERM_COUNT},
+    terms::{self, TERM_COUNT, Terms},
 };
 
 const EPOCHS: usize = 24;
@@ -37,11 +37,14 @@ pub struct Example {
 
 impl Example {
     pub fn new(position: &Chess, centipawns: i32) -> Self {
-        let [mover, waiter] = terms::of(position);
+        let mut both = [Terms::NONE; 2];
+        terms::add_skeleton(position, &mut both);
+        terms::add_activity(position, &mut both);
+        let [mover, waiter] = both.each_mut().map(Terms::take);
         let middlegame = phase(position.board()) as f32 / FULL_PHASE as f32;
         Self {
-            terms: [mover.as_slice(), waiter.as_slice()].concat().into(),
-            movers: mover.as_slice().len(),
+            terms: [mover, waiter].concat().into(),
+            movers: mover.len(),
             stages: [middlegame, 1.0 - middlegame],
             // A pawn matters less, the larger the lead.
             target: (centipawns.clamp(-3000, 3000) as f32 / UNIT).asinh(),

@@ -31,7 +31,7 @@ pub(crate) const KNOWN_ENGINES: [&str; 7] =
 /// What `-e` calls the engine that is part of this program.
 pub(crate) const BUILTIN: &str = "builtin";
 /// The depth at which the README's Caro-Kann position takes about three seconds on two cores.
-const BUILTIN_DEPTH: u8 = 14;
+const BUILTIN_DEPTH: u8 = 15;
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
 
 /// The engine that `-e` names: a name in the config, `builtin`, a path, a program, or a command line.

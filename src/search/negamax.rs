@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use shakmaty::{Move, MoveList, Position};
 
 use super::{
-    evaluation::evaluate,
     exchange::gains_at_least,
     node::{Node, PackedMove},
     ordering::{Arrival, Context, Picker, is_quiet},
@@ -71,7 +70,7 @@ impl Searcher<'_> {
         let evaluation = match known {
             _ if node.in_check => DRAW,
             Some(known) => known.evaluation,
-            None => evaluate(&node.position),
+            None => self.judge.evaluate(&node.position),
         };
         self.frames[ply].evaluation = (!node.in_check).then_some(evaluation);
         self.frames[ply + 1].killer = PackedMove::NONE;
@@ -152,15 +151,8 @@ impl Searcher<'_> {
                 continue;
             }
             let reduction = self.reduction(visit, &context, candidate, failed.len());
-            if ply > 0 && !is_loss(found.value) && node.mover_has_pieces() {
-                if !has_dropped_quiet_moves && is_past_hope(visit, failed.len(), reduction, alpha) {
-                    has_dropped_quiet_moves = true;
-                    let checks = node.checking_squares();
-                    picker.keep(|one| !is_quiet(one) || checks[one.role()].contains(one.to()));
-                }
-                if gives_too_much_away(visit, candidate, reduction) {
-                    continue;
-                }
+            if may_prune(visit, found.value) && gives_too_much_away(visit, candidate, reduction) {
+                continue;
             }
             let child = node.after(candidate);
             let is_singular = packed == hash_move && self.is_singular(visit);
@@ -186,6 +178,14 @@ impl Searcher<'_> {
                 }
             }
             failed.push(candidate);
+            if !has_dropped_quiet_moves
+                && may_prune(visit, found.value)
+                && is_past_hope(visit, failed.len(), alpha)
+            {
+                has_dropped_quiet_moves = true;
+                let checks = node.checking_squares();
+                picker.keep(|one| !is_quiet(one) | checks[one.role()].contains(one.to()));
+            }
         }
         // With moves left out, the value is not the position's.
         if excluded == PackedMove::NONE && (ply > 0 || self.limits.only.is_empty()) {
@@ -272,10 +272,15 @@ impl Searcher<'_> {
     }
 }
 
+/// Not before one move has been found that avoids mate, and not where only pawns are left.
+fn may_prune(visit: &Visit, best: i32) -> bool {
+    visit.ply > 0 && !is_loss(best) && visit.node.mover_has_pieces()
+}
+
 /// Whether no further quiet move, except a check, is likely to reach alpha.
-fn is_past_hope(visit: &Visit, tried: usize, reduction: i32, alpha: i32) -> bool {
+fn is_past_hope(visit: &Visit, tried: usize, alpha: i32) -> bool {
     let enough = (4 + visit.depth * visit.depth) / if visit.is_improving { 1 } else { 2 };
-    let depth = (visit.depth - reduction).max(0);
+    let depth = visit.depth - 1 - i32::from(tried > 4 && visit.depth > 2);
     !visit.node.in_check
         && (tried as i32 >= enough || (depth <= 6 && visit.evaluation + 90 + 90 * depth <= alpha))
 }

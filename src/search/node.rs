@@ -6,6 +6,9 @@ use shakmaty::{
     zobrist::{Zobrist64, ZobristValue},
 };
 
+/// An odd number whose multiples spread well over the high bits.
+pub(super) const SCRAMBLER: u64 = 0x9E37_79B9_7F4A_7C15;
+
 /// From, to and promotion. Castling goes to the rook's square, so no two legal moves are alike.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct PackedMove(u16);
@@ -48,7 +51,7 @@ impl Node {
 
     fn with_men_key(position: Chess, men_key: u64) -> Self {
         let rights = position.castles().castling_rights().0;
-        let mut key = men_key ^ (rights ^ rights >> 48).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let mut key = men_key ^ (rights ^ rights >> 48).wrapping_mul(SCRAMBLER);
         if position.turn().is_white() {
             key ^= Zobrist64::zobrist_for_white_turn().0;
         }
@@ -59,8 +62,14 @@ impl Node {
     }
 
     pub(super) fn after(&self, legal: Move) -> Self {
+        let mut position = self.position.clone();
+        position.play_unchecked(legal);
+        Self::with_men_key(position, self.men_key ^ self.change_of_men(legal))
+    }
+
+    fn change_of_men(&self, legal: Move) -> u64 {
         let us = self.position.turn();
-        let change = match legal {
+        match legal {
             Move::Normal { role, from, capture, to, promotion } => {
                 key_of(role.of(us), from)
                     ^ key_of(promotion.unwrap_or(role).of(us), to)
@@ -76,10 +85,7 @@ impl Node {
                 kings ^ key_of(us.rook(), rook) ^ key_of(us.rook(), side.rook_to(us))
             }
             Move::Put { role, to } => key_of(role.of(us), to),
-        };
-        let mut position = self.position.clone();
-        position.play_unchecked(legal);
-        Self::with_men_key(position, self.men_key ^ change)
+        }
     }
 
     /// The position with the other side to move, if that is possible.

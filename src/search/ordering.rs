@@ -70,6 +70,7 @@ impl History {
         self.by_victim.as_flattened_mut().fill(0);
     }
 
+    #[inline]
     pub(super) fn credit(&self, context: &Context, candidate: Move) -> i32 {
         let arrival = usize::from(Arrival::new(context.mover, candidate).0);
         if !is_quiet(candidate) {
@@ -108,12 +109,20 @@ pub(super) struct Picker<'a> {
     ranks: [i32; MOST_MOVES],
     hash_move: PackedMove,
     taken: usize,
-    is_ranked: bool,
+    ranked: Ranked,
+}
+
+/// Which moves have their ranks yet. The others have 0.
+#[derive(PartialEq)]
+enum Ranked {
+    None,
+    Captures,
+    All,
 }
 
 impl<'a> Picker<'a> {
     pub(super) fn new(moves: &'a mut MoveList, hash_move: PackedMove) -> Self {
-        Self { moves, ranks: [0; MOST_MOVES], hash_move, taken: 0, is_ranked: false }
+        Self { moves, ranks: [0; MOST_MOVES], hash_move, taken: 0, ranked: Ranked::None }
     }
 
     pub(super) fn next(
@@ -130,23 +139,34 @@ impl<'a> Picker<'a> {
             self.ranks[at] = HASH_MOVE;
             return Some(self.take(at));
         }
-        if !self.is_ranked {
-            self.is_ranked = true;
+        if self.ranked == Ranked::None {
+            self.ranked = Ranked::Captures;
             for (rank, &one) in self.ranks.iter_mut().zip(self.moves.iter()).skip(self.taken) {
-                *rank = history.credit(context, one)
-                    + match is_quiet(one) {
-                        true if PackedMove::new(one) == context.killer => KILLER,
-                        true => 0,
-                        false => GOOD_CAPTURE + 32 * immediate_gain(one) - 100 * one.role() as i32,
-                    };
+                if !is_quiet(one) {
+                    let gain = 32 * immediate_gain(one) - 100 * one.role() as i32;
+                    *rank = GOOD_CAPTURE + gain + history.credit(context, one);
+                } else if PackedMove::new(one) == context.killer {
+                    *rank = KILLER;
+                }
             }
         }
         loop {
-            let at = (self.taken..self.moves.len()).max_by_key(|&at| self.ranks[at])?;
-            if self.ranks[at] < GOOD_CAPTURE / 2 || gains_at_least(position, self.moves[at], -30) {
+            // With its index in the low bits of each rank, the best is found without a branch.
+            let ranks = self.ranks[self.taken..self.moves.len()].iter().zip(self.taken as i64..);
+            let at = usize::from(ranks.map(|(&rank, at)| i64::from(rank) << 8 | at).max()? as u8);
+            if self.ranks[at] == 0 && self.ranked == Ranked::Captures {
+                self.ranked = Ranked::All;
+                let rest = self.ranks.iter_mut().zip(self.moves.iter()).skip(self.taken);
+                for (rank, &one) in rest.filter(|(rank, _)| **rank == 0) {
+                    *rank = history.credit(context, one);
+                }
+            } else if self.ranks[at] < GOOD_CAPTURE / 2
+                || gains_at_least(position, self.moves[at], -30)
+            {
                 return Some(self.take(at));
+            } else {
+                self.ranks[at] += BAD_CAPTURE - GOOD_CAPTURE;
             }
-            self.ranks[at] += BAD_CAPTURE - GOOD_CAPTURE;
         }
     }
 
@@ -166,10 +186,8 @@ impl<'a> Picker<'a> {
     pub(super) fn keep(&mut self, is_wanted: impl Fn(Move) -> bool) {
         let mut kept = self.taken;
         for at in self.taken..self.moves.len() {
-            if is_wanted(self.moves[at]) {
-                (self.moves[kept], self.ranks[kept]) = (self.moves[at], self.ranks[at]);
-                kept += 1;
-            }
+            (self.moves[kept], self.ranks[kept]) = (self.moves[at], self.ranks[at]);
+            kept += usize::from(is_wanted(self.moves[at]));
         }
         self.moves.truncate(kept);
     }

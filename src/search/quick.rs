@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use shakmaty::{Move, Position};
 
 use super::{
-    evaluation::evaluate,
+    evaluation::Judge,
     limits::Limits,
     node::{Node, Root},
     searcher::{Memory, Searcher},
@@ -25,12 +25,16 @@ pub(crate) enum Sight {
 
 /// Each legal move with its worth to the mover, after looking no further than `sight`.
 pub(crate) fn glance(state: &GameState, sight: Sight) -> Vec<(Move, i32)> {
-    let worth = |legal| {
+    glance_with(&mut Judge::new(), state, sight)
+}
+
+fn glance_with(judge: &mut Judge, state: &GameState, sight: Sight) -> Vec<(Move, i32)> {
+    let mut worth = |legal| {
         let after = state.after(legal);
         -by_rule(&after).unwrap_or_else(|| match sight {
-            Sight::OwnMove => evaluate(after.position()),
+            Sight::OwnMove => judge.evaluate(after.position()),
             Sight::Reply => {
-                let replies = glance(&after, Sight::OwnMove).into_iter();
+                let replies = glance_with(judge, &after, Sight::OwnMove).into_iter();
                 replies.map(|(_, worth)| worth).max().unwrap_or(DRAW)
             }
         })

@@ -1,9 +1,8 @@
 //! Plays out the captures at the end of a line, so that only quiet positions are judged.
 
-use shakmaty::{Position, Role};
+use shakmaty::{Chess, Move, MoveList, Position, Rank, Role, attacks::attacks};
 
 use super::{
-    evaluation::evaluate,
     exchange::immediate_gain,
     node::{Node, PackedMove},
     ordering::{Arrival, Picker, is_quiet},
@@ -36,7 +35,7 @@ impl Searcher<'_> {
         let evaluation = match known {
             _ if node.in_check => DRAW,
             Some(known) => known.evaluation,
-            None => evaluate(position),
+            None => self.judge.evaluate(position),
         };
         let mut found = Finding {
             best: PackedMove::NONE,
@@ -47,13 +46,15 @@ impl Searcher<'_> {
         };
         if found.value < beta {
             alpha = alpha.max(found.value);
-            let mut moves = position.legal_moves();
-            if !node.in_check {
-                if moves.is_empty() {
+            let mut moves = MoveList::new();
+            if has_only_plain_captures(node) {
+                add_plain_captures(position, &mut moves);
+            } else {
+                moves = position.legal_moves();
+                if moves.is_empty() && !node.in_check {
                     return DRAW;
                 }
-                moves
-                    .retain(|one| one.promotion().map_or(one.is_capture(), |to| to == Role::Queen));
+                moves.retain(|one| node.in_check || is_worth_playing_out(*one));
             }
             let context = self.context(node, ply);
             if beyond >= FREE_PLIES && !node.in_check {
@@ -92,5 +93,69 @@ impl Searcher<'_> {
         }
         self.table.store(node.key, ply, found);
         found.value
+    }
+}
+
+fn is_worth_playing_out(legal: Move) -> bool {
+    legal.promotion().map_or(legal.is_capture(), |role| role == Role::Queen)
+}
+
+/// No check, promotion or en passant is to be thought of, and stalemate is unlikely.
+fn has_only_plain_captures(node: &Node) -> bool {
+    let position = &node.position;
+    !node.in_check
+        && node.mover_has_pieces()
+        && position.maybe_ep_square().is_none()
+        && (position.our(Role::Pawn) & position.turn().relative_rank(Rank::Seventh)).is_empty()
+}
+
+/// Several times quicker than sifting the captures from all the legal moves.
+fn add_plain_captures(position: &Chess, moves: &mut MoveList) {
+    let (board, turn) = (position.board(), position.turn());
+    let Some(king) = board.king_of(turn) else { return };
+    for role in Role::ALL {
+        for from in position.our(role) {
+            for to in attacks(from, role.of(turn), board.occupied()) & position.them() {
+                let king = if role == Role::King { to } else { king };
+                if board
+                    .attacks_to(king, !turn, board.occupied().without(from))
+                    .without(to)
+                    .is_empty()
+                {
+                    moves.push(Move::Normal {
+                        role,
+                        from,
+                        capture: board.role_at(to),
+                        to,
+                        promotion: None,
+                    });
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::chess::random_games;
+
+    proptest! {
+        #![proptest_config(random_games::seeded(100))]
+
+        #[test]
+        fn the_plain_captures_are_the_legal_ones(line in random_games::lines(150)) {
+            let nodes = line.steps().into_iter().map(|(state, _)| Node::new(state.position().clone()));
+            for node in nodes.filter(has_only_plain_captures) {
+                let mut found = MoveList::new();
+                add_plain_captures(&node.position, &mut found);
+                let legal = node.position.legal_moves().into_iter().filter(|&one| is_worth_playing_out(one));
+                prop_assert_eq!(HashSet::<Move>::from_iter(found), legal.collect());
+            }
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::time::Instant;
 use shakmaty::Position;
 
 use super::{
+    evaluation::Judge,
     limits::Limits,
     node::{Node, PackedMove, Root},
     ordering::{Arrival, Context, History},
@@ -22,11 +23,12 @@ const FIFTY_MOVES: u32 = 100;
 pub(super) struct Memory {
     pub table: Table,
     pub history: Box<History>,
+    judge: Judge,
 }
 
 impl Memory {
     pub(super) fn new() -> Self {
-        Self { table: Table::new(), history: Box::new(History::new()) }
+        Self { table: Table::new(), history: Box::new(History::new()), judge: Judge::new() }
     }
 
     /// The next search will go exactly as if it were the first.
@@ -54,6 +56,7 @@ pub(super) struct Frame {
 pub(super) struct Searcher<'a> {
     pub table: &'a mut Table,
     pub history: &'a mut History,
+    pub judge: &'a mut Judge,
     pub root: &'a Root,
     pub limits: &'a Limits,
     heartbeat: &'a dyn Fn(u64),
@@ -87,6 +90,7 @@ impl<'a> Searcher<'a> {
         Self {
             table: &mut memory.table,
             history: &mut memory.history,
+            judge: &mut memory.judge,
             root,
             limits,
             heartbeat,

@@ -2,7 +2,7 @@
 
 use super::{node::PackedMove, value::is_mate};
 
-pub(super) const DEFAULT_MEGABYTES: usize = 16;
+pub(super) const DEFAULT_MEGABYTES: usize = 8;
 pub(super) const MOST_MEGABYTES: usize = 4096;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

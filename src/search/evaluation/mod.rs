@@ -10,10 +10,12 @@ use self::{
     layout::{FULL_PHASE, HALF, LANES, PARTS_OF_CENTIPAWN, SATURATED, phase},
     terms::{TERM_COUNT, Terms},
 };
+use super::node::SCRAMBLER;
 
 /// No static score is larger, so that none is taken for a mate.
 const LARGEST: i32 = 10_000;
 const ROW_COUNT: usize = TERM_COUNT + 2;
+const SKELETON_BITS: u32 = 10;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -32,38 +34,83 @@ const fn unpack(bytes: &[u8]) -> [Row; ROW_COUNT] {
     rows
 }
 
-/// Centipawns on Stockfish's scale, for the side to move.
-pub(super) fn evaluate(position: &Chess) -> i32 {
-    let [movers, waiters] = &terms::of(position);
-    let (mover, waiter) = (sum(movers), sum(waiters));
-    let mut strengths = [0; LANES];
-    for (lane, strength) in strengths.iter_mut().enumerate() {
-        let level = mover[lane].saturating_add(waiter[lane ^ HALF]).clamp(0, SATURATED as i16);
-        *strength = (i32::from(level) * i32::from(level) / SATURATED) as i16;
+/// The summed rows of the terms that depend only on pawns and kings, White's first.
+#[derive(Clone, Copy)]
+struct Skeleton {
+    key: [u64; 3],
+    sums: [Row; 2],
+}
+
+/// It remembers recent skeletons, which change seldom. That saves time and changes no score.
+pub(super) struct Judge {
+    skeletons: Vec<Skeleton>,
+    terms: [Terms; 2],
+}
+
+impl Judge {
+    pub(super) fn new() -> Self {
+        let blank = Skeleton { key: [0; 3], sums: [Row([0; LANES]); 2] };
+        Self { skeletons: vec![blank; 1 << SKELETON_BITS], terms: [Terms::NONE; 2] }
     }
-    let [middlegame, endgame] = [0, 1].map(|stage| {
-        let weighed = strengths.iter().zip(&ROWS[TERM_COUNT + stage].0);
+
+    /// Centipawns for the side to move.
+    pub(super) fn evaluate(&mut self, position: &Chess) -> i32 {
+        let mut sums = self.skeleton(position);
+        terms::add_activity(position, &mut self.terms);
+        self.move_terms_into(&mut sums);
+        let score = blend(&sums, phase(position.board()));
+        let leader = if score >= 0 { position.turn() } else { !position.turn() };
+        score.signum() * with_known_endings(position.board(), leader, score.abs()).min(LARGEST)
+    }
+
+    /// The side to move's first.
+    fn skeleton(&mut self, position: &Chess) -> [Row; 2] {
+        let (board, mover) = (position.board(), usize::from(position.turn().is_black()));
+        let (pawns, kings) = (board.pawns(), board.kings());
+        let key = [pawns.0, kings.0, ((pawns | kings) & board.white()).0];
+        let mix = |hash: u64, part: &u64| (hash.rotate_left(29) ^ part).wrapping_mul(SCRAMBLER);
+        let at = (key.iter().fold(0, mix) >> (u64::BITS - SKELETON_BITS)) as usize;
+        if self.skeletons[at].key != key {
+            let mut sums = [Row([0; LANES]); 2];
+            terms::add_skeleton(position, &mut self.terms);
+            self.move_terms_into(&mut sums);
+            self.skeletons[at] = Skeleton { key, sums: [sums[mover], sums[1 - mover]] };
+        }
+        [self.skeletons[at].sums[mover], self.skeletons[at].sums[1 - mover]]
+    }
+
+    fn move_terms_into(&mut self, sums: &mut [Row; 2]) {
+        for (sum, terms) in sums.iter_mut().zip(&mut self.terms) {
+            let mut total = sum.0;
+            for &term in terms.take() {
+                for (lane, weight) in total.iter_mut().zip(&ROWS[usize::from(term)].0) {
+                    *lane = lane.saturating_add(*weight);
+                }
+            }
+            sum.0 = total;
+        }
+    }
+}
+
+/// From the sums of the side to move and of the other to centipawns, as `layout` describes.
+fn blend([Row(mover), Row(waiter)]: &[Row; 2], phase: i32) -> i32 {
+    let mut levels = [0; LANES];
+    levels[..HALF].copy_from_slice(&waiter[HALF..]);
+    levels[HALF..].copy_from_slice(&waiter[..HALF]);
+    for (level, own) in levels.iter_mut().zip(mover) {
+        // Scaled so that the square is the high half of a 16-bit product: one instruction.
+        let scaled = level.saturating_add(*own).clamp(0, SATURATED as i16)
+            * (256 / SATURATED.isqrt()) as i16;
+        *level = ((i32::from(scaled) * i32::from(scaled)) >> 16) as i16;
+    }
+    let stage = |stage: usize| {
+        let weighed = levels.iter().zip(&ROWS[TERM_COUNT + stage].0);
         let together: i32 = weighed.map(|(&one, &by)| i32::from(one) * i32::from(by)).sum();
         i32::from(mover[stage]) - i32::from(waiter[stage])
             + i32::from(mover[HALF + stage])
             + together / SATURATED
-    });
-    let phase = phase(position.board());
-    let blend = middlegame * phase + endgame * (FULL_PHASE - phase);
-    let score = blend / (FULL_PHASE * PARTS_OF_CENTIPAWN);
-    let leader = if score >= 0 { position.turn() } else { !position.turn() };
-    (score.signum() * with_known_endings(position.board(), leader, score.abs()))
-        .clamp(-LARGEST, LARGEST)
-}
-
-fn sum(terms: &Terms) -> [i16; LANES] {
-    let mut total = [0_i16; LANES];
-    for &term in terms.as_slice() {
-        for (lane, weight) in total.iter_mut().zip(&ROWS[usize::from(term)].0) {
-            *lane = lane.saturating_add(*weight);
-        }
-    }
-    total
+    };
+    (stage(0) * phase + stage(1) * (FULL_PHASE - phase)) / (FULL_PHASE * PARTS_OF_CENTIPAWN)
 }
 
 /// Corrects a lead in the pawnless endings, of which games hold too few to learn from.
@@ -108,16 +155,18 @@ mod tests {
     use crate::chess::{fen, random_games};
 
     proptest! {
-        #![proptest_config(random_games::seeded(200))]
+            #![proptest_config(random_games::seeded(200))]
 
-        #[test]
-        fn neither_colour_is_favoured(line in random_games::lines(200)) {
-            let position = line.end_position();
-            let mirrored = position.to_setup(EnPassantMode::Legal).into_mirrored();
-            let mirrored = Chess::from_setup(mirrored, position.castles().mode()).unwrap();
-            prop_assert_eq!(evaluate(position), evaluate(&mirrored));
+            #[test]
+            fn neither_colour_nor_what_came_before_matters(line in random_games::lines(200)) {
+                let position = line.end_position();
+                let mirrored = position.to_setup(EnPassantMode::Legal).into_mirrored();
+                let mirrored = Chess::from_setup(mirrored, position.castles().mode()).unwrap();
+                let mut seasoned = Judge::new();
+    for (state, _) in line.steps() { seasoned.evaluate(state.position()); }
+    prop_assert_eq!(seasoned.evaluate(position), Judge::new().evaluate(&mirrored));
+            }
         }
-    }
 
     #[test]
     fn the_weights_were_fitted_to_these_terms() {
@@ -133,7 +182,7 @@ mod tests {
             ("8/8/3k4/8/8/8/8/1N2K1N1 w - -", -60..60),
             ("8/8/3k4/8/8/8/8/R3K3 b - -", -2000..-500),
         ] {
-            let score = evaluate(&fen::read(position, false).unwrap());
+            let score = Judge::new().evaluate(&fen::read(position, false).unwrap());
             assert!(range.contains(&score), "{position}: {score}");
         }
     }

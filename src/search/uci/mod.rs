@@ -98,7 +98,7 @@ impl Listener<'_> {
             match word {
                 "uci" => self.introduce(),
                 "isready" if self.searches.load(Ordering::SeqCst) > 0 => {
-                    drop((self.say)("readyok"))
+                    (self.say)("readyok");
                 }
                 "isready" => self.post(Job::Say("readyok")),
                 "ucinewgame" => self.post(Job::Forget),
