@@ -12,10 +12,9 @@ const ARRIVALS: usize = 2 * 6 * 64;
 /// No position has more legal moves.
 const MOST_MOVES: usize = 256;
 
-const HASH_MOVE: i32 = i32::MAX;
-const GOOD_CAPTURE: i32 = 1 << 24;
-const KILLER: i32 = 1 << 20;
-const BAD_CAPTURE: i32 = -(1 << 24);
+const GOOD_CAPTURE: i32 = 1 << 20;
+const KILLER: i32 = 1 << 18;
+const BAD_CAPTURE: i32 = -(1 << 20);
 
 /// A piece and the square that it moved to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -136,7 +135,6 @@ impl<'a> Picker<'a> {
             && let Some(at) =
                 self.moves.iter().position(|&one| PackedMove::new(one) == self.hash_move)
         {
-            self.ranks[at] = HASH_MOVE;
             return Some(self.take(at));
         }
         if self.ranked == Ranked::None {
@@ -152,8 +150,8 @@ impl<'a> Picker<'a> {
         }
         loop {
             // With its index in the low bits of each rank, the best is found without a branch.
-            let ranks = self.ranks[self.taken..self.moves.len()].iter().zip(self.taken as i64..);
-            let at = usize::from(ranks.map(|(&rank, at)| i64::from(rank) << 8 | at).max()? as u8);
+            let ranks = self.ranks[self.taken..self.moves.len()].iter().zip(self.taken as i32..);
+            let at = usize::from(ranks.map(|(&rank, at)| rank << 8 | at).max()? as u8);
             if self.ranks[at] == 0 && self.ranked == Ranked::Captures {
                 self.ranked = Ranked::All;
                 let rest = self.ranks.iter_mut().zip(self.moves.iter()).skip(self.taken);

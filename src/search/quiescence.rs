@@ -7,7 +7,6 @@ use super::{
     node::{Node, PackedMove},
     ordering::{Arrival, Picker, is_quiet},
     searcher::Searcher,
-    table::{Bound, Finding},
     value::{DRAW, MAX_PLY, is_loss, mated_at},
 };
 
@@ -27,72 +26,49 @@ impl Searcher<'_> {
         if self.is_aborted || ply >= MAX_PLY || self.is_drawn(node, ply) {
             return DRAW;
         }
-        let known = self.table.probe(node.key, ply);
-        if let Some(known) = known.filter(|known| beta - alpha == 1 && known.decides(beta)) {
-            return known.value;
-        }
+        // The table is left alone here: fetching an entry takes nearly as long as evaluating.
         let position = &node.position;
-        let evaluation = match known {
-            _ if node.in_check => DRAW,
-            Some(known) => known.evaluation,
-            None => self.judge.evaluate(position),
-        };
-        let mut found = Finding {
-            best: PackedMove::NONE,
-            value: if node.in_check { mated_at(ply) } else { evaluation },
-            bound: Bound::Upper,
-            depth: 0,
-            evaluation,
-        };
-        if found.value < beta {
-            alpha = alpha.max(found.value);
-            let mut moves = MoveList::new();
-            if has_only_plain_captures(node) {
-                add_plain_captures(position, &mut moves);
-            } else {
-                moves = position.legal_moves();
-                if moves.is_empty() && !node.in_check {
-                    return DRAW;
-                }
-                moves.retain(|one| node.in_check || is_worth_playing_out(*one));
+        let standing = if node.in_check { mated_at(ply) } else { self.judge.evaluate(position) };
+        if standing >= beta {
+            return standing;
+        }
+        let mut moves = MoveList::new();
+        if has_only_plain_captures(node) {
+            add_plain_captures(position, &mut moves);
+        } else {
+            moves = position.legal_moves();
+            if moves.is_empty() && !node.in_check {
+                return DRAW;
             }
-            let context = self.context(node, ply);
-            if beyond >= FREE_PLIES && !node.in_check {
-                moves.retain(|one| context.recent[0].is_on(one.to()));
+            moves.retain(|one| node.in_check || is_worth_playing_out(*one));
+        }
+        let context = self.context(node, ply);
+        if beyond >= FREE_PLIES && !node.in_check {
+            moves.retain(|one| context.recent[0].is_on(one.to()));
+        }
+        if moves.is_empty() {
+            return standing;
+        }
+        let (mut picker, mut best) = (Picker::new(&mut moves, PackedMove::NONE), standing);
+        while let Some(candidate) = picker.next(position, self.history, &context) {
+            // One way out of check is enough to show that it is not mate.
+            if !is_loss(best) && (is_quiet(candidate) || picker.has_reached_bad_captures()) {
+                break;
             }
-            let mut picker = Picker::new(&mut moves, known.map_or(found.best, |known| known.best));
-            while let Some(candidate) = picker.next(position, self.history, &context) {
-                // One way out of check is enough to show that it is not mate.
-                if !is_loss(found.value)
-                    && (is_quiet(candidate) || picker.has_reached_bad_captures())
-                {
-                    break;
-                }
-                let (child, hope) =
-                    (node.after(candidate), evaluation + immediate_gain(candidate) + HOPE);
-                if hope <= alpha && !node.in_check && !child.in_check {
-                    found.value = found.value.max(hope);
-                    continue;
-                }
-                self.frames[ply].played = Arrival::new(context.mover, candidate);
-                let value = -self.captures(&child, -beta, -alpha, ply + 1, beyond + 1);
-                if self.is_aborted {
-                    return DRAW;
-                }
-                found.value = found.value.max(value);
-                if value > alpha {
-                    (alpha, found.best) = (value, PackedMove::new(candidate));
-                    if value >= beta {
-                        break;
-                    }
-                }
+            alpha = alpha.max(best);
+            let (child, hope) =
+                (node.after(candidate), standing + immediate_gain(candidate) + HOPE);
+            if hope <= alpha && !node.in_check && !child.in_check {
+                best = best.max(hope);
+                continue;
+            }
+            self.frames[ply].played = Arrival::new(context.mover, candidate);
+            best = best.max(-self.captures(&child, -beta, -alpha, ply + 1, beyond + 1));
+            if best >= beta || self.is_aborted {
+                break;
             }
         }
-        if found.value >= beta {
-            found.bound = Bound::Lower;
-        }
-        self.table.store(node.key, ply, found);
-        found.value
+        best
     }
 }
 

@@ -70,7 +70,7 @@ impl Judge {
         let key = [pawns.0, kings.0, ((pawns | kings) & board.white()).0];
         let mix = |hash: u64, part: &u64| (hash.rotate_left(29) ^ part).wrapping_mul(SCRAMBLER);
         let at = (key.iter().fold(0, mix) >> (u64::BITS - SKELETON_BITS)) as usize;
-        if self.skeletons[at].key != key {
+        if self.skeletons[at].key.iter().zip(key).any(|(&stored, wanted)| stored != wanted) {
             let mut sums = [Row([0; LANES]); 2];
             terms::add_skeleton(position, &mut self.terms);
             self.move_terms_into(&mut sums);

@@ -16,45 +16,51 @@ const WIDE_CENTRE: Bitboard = Bitboard(0x0000_3C3C_3C3C_0000);
 
 impl Side {
     pub(super) fn pieces(&mut self, them: &Self, board: &Board, terms: &mut Terms) {
+        self.pieces_of::<0>(them, board, terms);
+        self.pieces_of::<1>(them, board, terms);
+        self.pieces_of::<2>(them, board, terms);
+        self.pieces_of::<3>(them, board, terms);
+    }
+
+    /// Compiled once for each of `PIECES`, so that no role is tested while it runs.
+    fn pieces_of<const KIND: usize>(&mut self, them: &Self, board: &Board, terms: &mut Terms) {
         let occupied = board.occupied();
         let stuck = self.pawns & forward(them.colour, occupied);
         let room = !(them.hit_by(Role::Pawn) | stuck).with(self.king);
         let near_king = them.hit_by(Role::King) | forward(them.colour, them.hit_by(Role::King));
         // A battery attacks through its front piece.
         let (queens, heavy) = (board.queens() & self.men, board.rooks_and_queens() & self.men);
-        for (kind, role) in PIECES.into_iter().enumerate() {
-            let mut count = 0;
-            for square in self.men & board.by_role(role) {
-                let reach = match role {
-                    Role::Knight => knight_attacks(square),
-                    Role::Bishop => bishop_attacks(square, occupied ^ queens),
-                    Role::Rook => rook_attacks(square, occupied ^ heavy),
-                    _ => attacks::queen_attacks(square, occupied),
-                };
-                count += 1;
-                self.note_attacks(role, reach);
-                self.place(role, square, them, terms);
-                terms.add(MOBILITY + kind * 28 + (reach & room).count());
-                let near = (reach & near_king).count().min(4);
-                terms.add_if(near > 0, ROLE_BY_SQUARES_HIT_NEAR_KING + kind * 5 + near);
-                if role >= Role::Rook {
-                    let pawns = self.pawns_on_file(square, them);
-                    terms.add(ROLE_BY_PAWNS_ON_FILE + (kind - 2) * 4 + pawns);
-                } else {
-                    let footing = usize::from(self.hit_by(Role::Pawn).contains(square)) * 2
-                        + usize::from(them.pawn_reach.contains(square));
-                    let row = kind * 8 + self.rank(square);
-                    terms.add(MINOR_BY_RANK_AND_FOOTING + row * 4 + footing);
-                }
-                if role == Role::Bishop {
-                    let light = Bitboard::LIGHT_SQUARES;
-                    let shade = if square.is_light() { light } else { !light };
-                    let (all, fixed) = ((self.pawns & shade).count(), (stuck & shade).count());
-                    terms.add(BISHOP_BY_PAWNS_ON_ITS_COLOUR + all.min(8) * 4 + fixed.min(3));
-                }
+        let (kind, role, mut count) = (KIND, PIECES[KIND], 0);
+        for square in self.men & board.by_role(role) {
+            let reach = match role {
+                Role::Knight => knight_attacks(square),
+                Role::Bishop => bishop_attacks(square, occupied ^ queens),
+                Role::Rook => rook_attacks(square, occupied ^ heavy),
+                _ => attacks::queen_attacks(square, occupied),
+            };
+            count += 1;
+            self.note_attacks(role, reach);
+            self.place(role, square, them, terms);
+            terms.add(MOBILITY + kind * 28 + (reach & room).count());
+            let near = (reach & near_king).count().min(4);
+            terms.add_if(near > 0, ROLE_BY_SQUARES_HIT_NEAR_KING + kind * 5 + near);
+            if role >= Role::Rook {
+                let pawns = self.pawns_on_file(square, them);
+                terms.add(ROLE_BY_PAWNS_ON_FILE + (kind - 2) * 4 + pawns);
+            } else {
+                let footing = usize::from(self.hit_by(Role::Pawn).contains(square)) * 2
+                    + usize::from(them.pawn_reach.contains(square));
+                let row = kind * 8 + self.rank(square);
+                terms.add(MINOR_BY_RANK_AND_FOOTING + row * 4 + footing);
             }
-            terms.add(ROLE_COUNT + number(role) * 9 + count.min(8));
+            if role == Role::Bishop {
+                let light = Bitboard::LIGHT_SQUARES;
+                let shade = if square.is_light() { light } else { !light };
+                let (all, fixed) = ((self.pawns & shade).count(), (stuck & shade).count());
+                terms.add(BISHOP_BY_PAWNS_ON_ITS_COLOUR + all.min(8) * 4 + fixed.min(3));
+            }
         }
+        terms.add(ROLE_COUNT + number(role) * 9 + count.min(8));
     }
 
     pub(super) fn whole_board(&self, them: &Self, position: &Chess, terms: &mut Terms) {
