@@ -55,10 +55,13 @@ fn position(rows: &[Row], lines: &[String], chess960: bool) -> Result<Chess> {
             "the diagram has no white piece. If it was copied without its colours, copy the FEN below it too"
         );
     }
-    let turn = lines.iter().find_map(|line| stated_turn(line)).unwrap_or_else(|| {
-        let attacked = |king| board.attacks_to(king, Color::White, board.occupied()).any();
-        Color::from_black(board.king_of(Color::Black).is_some_and(attacked))
-    });
+    let stated = lines.iter().find_map(|line| stated_turn(line));
+    let turn = stated
+        .or_else(|| lines.iter().find_map(|line| turn_after_mark(line)))
+        .unwrap_or_else(|| {
+            let attacked = |king| board.attacks_to(king, Color::White, board.occupied()).any();
+            Color::from_black(board.king_of(Color::Black).is_some_and(attacked))
+        });
     let castling_rights = (Color::ALL.into_iter())
         .filter(|&side| board.king_of(side) == Some(Square::from_coords(File::E, side.backrank())))
         .flat_map(|side| board.by_piece(side.rook()) & side.backrank() & Bitboard::CORNERS)
@@ -96,6 +99,14 @@ fn stated_turn(line: &str) -> Option<Color> {
         phrases.iter().any(|phrase| line.contains(phrase))
             || line == side.to_string()
             || line == side.char().to_string()
+    })
+}
+
+/// Our plain board puts the piece that has just moved in brackets.
+fn turn_after_mark(line: &str) -> Option<Color> {
+    line.as_bytes().windows(3).find_map(|three| match *three {
+        [b'[', letter, b']'] => Piece::from_char(letter.into()).map(|moved| !moved.color),
+        _ => None,
     })
 }
 
@@ -216,12 +227,20 @@ mod tests {
     }
 
     #[test]
+    fn the_side_to_move_is_told_from_a_check_or_the_last_move() {
+        let empty_rows = "........\n".repeat(6);
+        for (first_rank, turn) in [("Q......K", " b "), (".Q.....K", " w "), (".[Q].....K", " b ")]
+        {
+            assert!(fen_of(&format!("k.......\n{empty_rows}{first_rank}")).contains(turn));
+        }
+    }
+
+    #[test]
     fn a_faulty_diagram_is_refused() {
         assert!(read("e4 e5\nNf3", false).is_none());
         let empty_rows = "........\n".repeat(6);
         assert!(fen_of(&format!("k......\n{empty_rows}K.......")).contains("has 7 such rows"));
         assert!(fen_of(&format!("♚.......\n{empty_rows}♚.......")).contains("no white piece"));
         assert!(fen_of(&format!("k.......\n{empty_rows}Q.......")).contains("a king is missing"));
-        assert!(fen_of(&format!("k.......\n{empty_rows}Q......K")).contains(" b - -"));
     }
 }

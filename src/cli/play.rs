@@ -55,7 +55,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
     #[command(flatten)]
-    analysis: AnalysisFlags,
+    analysis: Box<AnalysisFlags>,
 }
 
 pub(super) fn run(arguments: Arguments) -> Outcome {

@@ -45,9 +45,9 @@ pub(super) struct Go {
 impl Go {
     /// Whether only `stop` can be relied on to end it.
     pub(super) fn is_endless(&self) -> bool {
-        let Limits { depth, nodes, move_time, clock, mate, .. } = &self.limits;
+        let Limits { depth, nodes, move_time, clock, .. } = &self.limits;
         self.waits_for_stop
-            || (depth.or(*nodes).or(*mate).is_none() && move_time.is_none() && clock.is_none())
+            || (depth.or(*nodes).is_none() && move_time.is_none() && clock.is_none())
     }
 }
 
@@ -71,10 +71,12 @@ pub(super) fn go(words: &[&str], position: &Chess) -> Result<Go> {
     let moves_to_go =
         number("movestogo")?.and_then(|moves| u32::try_from(moves).ok()).filter(|&moves| moves > 0);
     let listed = split_at(words, "searchmoves").1.iter();
+    let mate = number("mate")?;
     let limits = Limits {
-        depth: number("depth")?,
+        // A mate may not exist. With pruning, finding one takes more depth than its length.
+        depth: number("depth")?.or(mate.map(|moves| moves.saturating_mul(3).saturating_add(10))),
         nodes: number("nodes")?,
-        mate: number("mate")?,
+        mate,
         move_time: time("movetime")?,
         clock: left.map(|left| Clock {
             left,
