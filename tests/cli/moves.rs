@@ -41,6 +41,8 @@ fn perft_gives_the_published_counts() {
     let divided = sandbox.text(&format!("perft 3 --divide -f '{kiwipete}'"));
     assert_eq!(divided.lines().count(), 49);
     assert!(divided.contains("e1g1: 2059\n") && divided.ends_with("Total: 97862\n"));
+    assert_eq!(sandbox.text("perft 2 -f 'B6b/8/8/8/2K5/5k2/8/b6B b - -'"), "Total: 106\n");
+    sandbox.refuses(2, "perft 1 -f '8/8/8/8/8/8/8/K7 w'", &["a king is missing"]);
     sandbox.refuses(2, "perft 21", &["21", "20"]);
     sandbox.refuses(2, "perft -1", &["-1"]);
 }
