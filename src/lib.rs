@@ -7,16 +7,20 @@ mod chess;
 mod cli;
 mod engine;
 mod error;
+mod human;
+mod input;
 mod metric;
 mod play;
 mod queens;
 mod report;
+mod retro;
 mod search;
+mod server;
 mod text;
 
 pub use analysis::{
     Analyser, Options,
-    reports::{LineReport, MoveReport, PositionReport},
+    reports::{LineReport, MoveReport, PositionReport, Risk},
 };
 pub use chess::{line::Line, score::Eval, state::Status};
 #[doc(hidden)]

@@ -13,8 +13,9 @@ use crate::{
 pub(super) struct Arguments {
     #[command(subcommand)]
     action: Option<Action>,
-    #[command(flatten)]
-    engine: EngineFlags,
+    /// Read this config file instead of the user's
+    #[arg(long, value_name = "FILE", env = "LINE_SHARPNESS_CONFIG")]
+    config: Option<std::path::PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -24,18 +25,18 @@ enum Action {
         /// A path, a program, or a name in the config [default: the default engine]
         #[arg(value_name = "ENGINE")]
         name: Option<String>,
+        #[command(flatten)]
+        engine: EngineFlags,
     },
 }
 
 pub(super) async fn run(arguments: Arguments) -> Outcome {
-    let options = arguments.engine.options();
-    let config = Config::load(options.config.as_deref())?;
-    match arguments.action {
-        None => terminal::print(&list(&config)),
-        Some(Action::Check { name }) => {
-            report_on(&Options { engine: name.or(options.engine), ..options }, &config).await
-        }
-    }
+    let Some(Action::Check { name, engine }) = arguments.action else {
+        return terminal::print(&list(&Config::load(arguments.config.as_deref())?));
+    };
+    let options = engine.options();
+    let config = Config::load(arguments.config.as_deref().or(options.config.as_deref()))?;
+    report_on(&Options { engine: name.or(options.engine), ..options }, &config).await
 }
 
 fn list(config: &Config) -> String {

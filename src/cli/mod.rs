@@ -2,14 +2,18 @@
 
 mod analyse;
 mod arguments;
+mod batch;
 mod cache;
 mod engines;
 mod exit;
+mod find;
 mod logging;
 mod moves;
 mod perft;
 mod play;
 mod queens;
+mod retro;
+mod serve;
 mod terminal;
 mod uci;
 
@@ -39,6 +43,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Analyse files of games, repertoires or positions
+    Batch(batch::Arguments),
+    /// Join the parts of a sharded batch
+    Merge(batch::merge::Arguments),
+    /// Search for sound lines that are hard for the opponent
+    Find(find::Arguments),
+    /// Serve an analysis board and an HTTP API
+    Serve(serve::Arguments),
     /// Look at, empty or fill the cache of searches
     Cache(cache::Arguments),
     /// List the configured and installed engines, or check one
@@ -53,6 +65,8 @@ enum Command {
     Queens(queens::Arguments),
     /// Run the built-in engine, speaking UCI
     Uci,
+    /// Find the last moves, and whether a position can have arisen at all
+    Retro(retro::Arguments),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -63,6 +77,10 @@ pub fn run_command_line() -> ExitCode {
     cli.verbosity.start_logging();
     exit::code(match cli.command {
         None => exit::until_interrupted(analyse::run(cli.analyse)),
+        Some(Command::Batch(arguments)) => exit::until_interrupted(batch::run(arguments)),
+        Some(Command::Merge(arguments)) => exit::until_interrupted(batch::merge::run(arguments)),
+        Some(Command::Find(arguments)) => exit::block_on(find::run(arguments)),
+        Some(Command::Serve(arguments)) => exit::block_on(serve::run(arguments)),
         Some(Command::Cache(arguments)) => cache::run(arguments),
         Some(Command::Engines(arguments)) => exit::until_interrupted(engines::run(arguments)),
         Some(Command::Moves(arguments)) => moves::run(arguments),
@@ -70,6 +88,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Play(arguments)) => play::run(arguments),
         Some(Command::Queens(arguments)) => queens::run(arguments),
         Some(Command::Uci) => uci::run(),
+        Some(Command::Retro(arguments)) => retro::run(arguments),
         Some(Command::Completions { shell }) => completions(shell),
     })
 }
