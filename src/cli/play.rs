@@ -78,7 +78,7 @@ async fn set_up(arguments: &Arguments) -> Outcome<Option<Session<Terminal>>> {
         Some(path) => load::read(path, arguments.chess960)?,
         None => typed::read(arguments.fen.as_deref(), "", arguments.chess960)?,
     };
-    let (options, mut console) = (arguments.analysis.options(), Terminal::new());
+    let (options, mut console) = (arguments.analysis.options()?, Terminal::new());
     let adviser = options.engine.as_ref().map(|_| Analyser::new(&options)).transpose()?;
     let given = ByColor { white: arguments.white.as_deref(), black: arguments.black.as_deref() };
     let Some([(white, white_name), (black, black_name)]) =
