@@ -4,6 +4,7 @@
 mod analyse;
 mod bad_input;
 mod batch;
+mod builtin;
 mod cache;
 mod daemon;
 mod engines;
@@ -11,6 +12,9 @@ mod faults;
 mod find;
 mod hosts;
 mod long_runs;
+mod moves;
+mod play;
+mod queens;
 mod retro;
 mod risk;
 mod sandbox;
