@@ -22,9 +22,7 @@ for command in map(str.strip, sys.stdin):
         print("info depth 1 seldepth 1 time 5 nodes 1 score cp 30 tbhits 0 pv e2e3")
         if command == "go nodes 1" and NEEDED <= heard:
             for move, percent in CHANCES.items():
-                print(
-                    f"info string {move}  (322 ) N:       0 (+ 0) (P: {percent:5.2f}%) (WL:  -.-----)"
-                )
+                print(f"info string {move}  (322 ) N:       0 (+ 0) (P: {percent:5.2f}%)")
             print("info string node  (   6) N:       1 (+ 0) (P:  0.00%) (WL:  0.10000)")
         print("bestmove e2e3")
     elif command == "quit":
