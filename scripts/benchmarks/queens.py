@@ -24,7 +24,9 @@ def timed(*flags: object) -> str:
     return f"{1000 * (time.perf_counter() - started):.0f} ms"
 
 
-times = [solve(25, square) for square in product(range(1, 26), range(1, 26))]
+# The best of three runs leaves out the moments at which the machine was busy.
+squares = product(range(1, 26), range(1, 26))
+times = [min(solve(25, square) for _ in range(3)) for square in squares]
 print(f"size 25, each square given: median {1000 * median(times):.1f} ms", end=", ")
 print(f"slowest {1000 * max(times):.1f} ms")
 for size in (1000, 10_000):
