@@ -1,7 +1,8 @@
 //! Reads FENs as people paste them, and says why an impossible one is refused.
 
 use shakmaty::{
-    Board, CastlingMode, Chess, EnPassantMode, PositionErrorKinds as Kinds, Rank, Setup, fen::Fen,
+    Board, CastlingMode, Chess, EnPassantMode, Position, PositionError,
+    PositionErrorKinds as Kinds, Rank, Setup, fen::Fen,
 };
 
 use crate::{
@@ -86,12 +87,29 @@ pub(crate) fn read_leading(text: &str) -> Result<(Setup, &str)> {
 }
 
 pub(crate) fn legal_position(setup: Setup, chess960: bool) -> Result<Chess> {
+    checked_position(setup, chess960, false)
+}
+
+/// Also takes a double check that no move can have given. Test suites hold some, and engines cope.
+pub(crate) fn playable_position(setup: Setup, chess960: bool) -> Result<Chess> {
+    checked_position(setup, chess960, true)
+}
+
+fn checked_position(setup: Setup, chess960: bool, any_double_check: bool) -> Result<Chess> {
     let mode = if chess960 { CastlingMode::Chess960 } else { CastlingMode::detect(&setup) };
     let fen = Fen::try_from_setup(setup).unwrap_or_else(|lossy| lossy.ignore());
-    fen.clone().into_position(mode).map_err(|error| {
+    let position = fen.clone().into_position(mode).or_else(|error: PositionError<Chess>| {
+        let is_playable = |position: &Chess| {
+            any_double_check
+                && position.checkers().count() == 2
+                && position.maybe_ep_square().is_none()
+        };
+        error.clone().ignore_impossible_check().ok().filter(is_playable).ok_or(error.kinds())
+    });
+    position.map_err(|faults| {
         let reasons: Vec<&str> = IMPOSSIBLE
             .iter()
-            .filter(|(kind, _)| error.kinds().contains(*kind))
+            .filter(|(kind, _)| faults.contains(*kind))
             .map(|(_, reason)| *reason)
             .collect();
         Error::Input(format!("impossible position \"{fen}\": {}", reasons.join("; ")))

@@ -65,6 +65,14 @@ pub(super) fn until_interrupted<T>(command: impl Future<Output = Outcome<T>>) ->
     })
 }
 
+/// Runs work that never yields on a thread of its own, so that Ctrl-C is still heard.
+pub(super) fn interruptibly(work: impl FnOnce() -> Outcome + Send + 'static) -> Outcome {
+    until_interrupted(async {
+        let ended = tokio::task::spawn_blocking(work).await;
+        ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic.into_panic()))
+    })
+}
+
 /// Resolves at Ctrl-C or SIGTERM. The handlers are in place when it returns.
 #[cfg(unix)]
 pub(super) fn interruption() -> impl Future<Output = ()> + Send + use<> {

@@ -73,6 +73,7 @@ enum Command {
 
 /// Runs the program with the process's arguments. It is the binary's, and not for embedding.
 pub fn run_command_line() -> ExitCode {
+    crate::engine::discover::IS_OWN_PROGRAM.store(true, std::sync::atomic::Ordering::Relaxed);
     let cli = Cli::parse();
     cli.verbosity.start_logging();
     exit::code(match cli.command {

@@ -1,9 +1,12 @@
 //! `perft`.
 
 use clap::{Args, value_parser};
-use shakmaty::{CastlingMode, Chess, Position, PositionError};
+use shakmaty::{Chess, Position};
 
-use super::{exit::Outcome, terminal, uci::interruptibly};
+use super::{
+    exit::{Outcome, interruptibly},
+    terminal,
+};
 use crate::{
     chess::{fen, notation, typed},
     error::Result,
@@ -47,11 +50,7 @@ pub(super) fn run(Arguments { depth, fen, chess960, divide }: Arguments) -> Outc
 
 /// The published suites hold checks that no move can have given, and the moves out of them count.
 fn start(text: Option<&str>, chess960: bool) -> Result<Chess> {
-    let with_any_check = || {
-        let setup = fen::read_setup(text?).ok()?;
-        let mode = if chess960 { CastlingMode::Chess960 } else { CastlingMode::detect(&setup) };
-        setup.position(mode).or_else(PositionError::ignore_impossible_check).ok()
-    };
+    let with_any_check = || fen::playable_position(fen::read_setup(text?).ok()?, chess960).ok();
     let line = typed::read(text, "", chess960);
     line.map(|line| line.end_position().clone()).or_else(|error| with_any_check().ok_or(error))
 }

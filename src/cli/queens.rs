@@ -5,7 +5,10 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use serde_json::json;
 
-use super::{exit::Outcome, terminal, uci::interruptibly};
+use super::{
+    exit::{Outcome, interruptibly},
+    terminal,
+};
 use crate::{
     analysis::reports::SCHEMA,
     queens::{Answer, Puzzle},

@@ -2,7 +2,10 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::Once,
+    sync::{
+        Once,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use super::{
@@ -33,6 +36,9 @@ pub(crate) const BUILTIN: &str = "builtin";
 /// The depth at which the README's Caro-Kann position takes about three seconds on two cores.
 const BUILTIN_DEPTH: u8 = 15;
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
+
+/// Set by the command line, so that the program finds itself under any file name.
+pub(crate) static IS_OWN_PROGRAM: AtomicBool = AtomicBool::new(false);
 
 /// The engine that `-e` names: a name in the config, `builtin`, a path, a program, or a command line.
 pub(crate) fn resolve(name: Option<&str>, config: &Config) -> Result<EngineSpec> {
@@ -78,13 +84,15 @@ fn fall_back() -> Result<EngineSpec> {
 }
 
 fn builtin() -> Option<EngineSpec> {
-    let program = own_program(std::env::current_exe().ok())?;
+    let running = std::env::current_exe().ok();
+    let program =
+        if IS_OWN_PROGRAM.load(Ordering::Relaxed) { running } else { own_program(running) }?;
     let command = Command { program, arguments: vec!["uci".to_owned()], directory: None };
     Some(EngineSpec { default_depth: Some(BUILTIN_DEPTH), ..EngineSpec::new(command) })
 }
 
 /// Another program may have this library inside it, and must not be started as an engine.
-/// So ours is sought by its name: first beside the running one, which it usually is.
+/// So ours is sought by its name: first beside the running one, then on `PATH`.
 fn own_program(running: Option<PathBuf>) -> Option<PathBuf> {
     (running.and_then(|running| find_program(&running.with_file_name(PROGRAM))))
         .or_else(|| which::which(PROGRAM).ok())

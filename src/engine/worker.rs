@@ -114,6 +114,7 @@ impl Worker {
                 });
             }
             Some((jobs, _)) => jobs.into_iter().for_each(|job| job.fail(failure.error.clone())),
+            None if self.dispatch.state().refusal.is_some() => {}
             None if self.slot.is_on_host && self.slot.is_first && self.backoff == BACKOFF[0] => {
                 tracing::warn!("going on without a host for now: {}", failure.error);
             }

@@ -16,7 +16,9 @@ pub(super) fn next(lines: &mut Lines) -> Option<(u64, Content)> {
     let first = line.number;
     let (mut scanner, mut text, mut previous) = (Scanner::default(), String::new(), first);
     loop {
-        let split = scanner.next_game_in(&line.text);
+        // The end of such a line is cut off, so the games in it cannot be taken one by one.
+        let is_cut = line.text.len() > MAX_RECORD_BYTES;
+        let split = scanner.next_game_in(&line.text).filter(|&at| at == 0 || !is_cut);
         if text.len() <= MAX_RECORD_BYTES {
             text.extend((previous..line.number).map(|_| '\n'));
             text += &line.text[..split.unwrap_or(line.text.len())];

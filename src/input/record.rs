@@ -10,6 +10,8 @@ use crate::chess::{
     state, typed,
 };
 
+pub(super) const MAX_FIELDS: usize = 1000;
+
 /// A record's tags, operations or other columns, in their order.
 pub(crate) type Fields = Vec<(String, String)>;
 
@@ -53,6 +55,11 @@ impl RawRecord {
             Content::Cells(cells) => table_row(cells.clone(), chess960)?,
             Content::Unreadable(cause) => return Err(Fault::from(cause)),
         };
+        if fields.len().max(game.tags.len()) > MAX_FIELDS {
+            return Err(Fault::from(format!(
+                "it has more than the limit of {MAX_FIELDS} tags or fields"
+            )));
+        }
         Ok(Record { game, fields: with_distinct_names(fields) })
     }
 }
@@ -102,7 +109,7 @@ fn with_distinct_names(mut fields: Fields) -> Fields {
 fn row(text: &str, chess960: bool) -> Result<(Game, Fields), Fault> {
     let is_position = text.split_whitespace().next().is_some_and(fen::looks_like_placement);
     if is_position && let Ok((mut setup, rest)) = fen::read_leading(text) {
-        let position = fen::legal_position(setup.clone(), chess960).map_err(Fault::from)?;
+        let position = fen::playable_position(setup.clone(), chess960).map_err(Fault::from)?;
         if rest.is_empty() {
             return Ok((Game::at(position), Fields::new()));
         }
@@ -112,7 +119,7 @@ fn row(text: &str, chess960: bool) -> Result<(Game, Fields), Fault> {
             setup.halfmoves = operand("hmvc").parse().unwrap_or(setup.halfmoves);
             setup.fullmoves = operand("fmvn").parse().unwrap_or(setup.fullmoves);
             return Ok((
-                Game::at(fen::legal_position(setup, chess960).map_err(Fault::from)?),
+                Game::at(fen::playable_position(setup, chess960).map_err(Fault::from)?),
                 operations,
             ));
         }

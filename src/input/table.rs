@@ -3,10 +3,14 @@
 //! Rows are split here rather than by the csv crate, which lets an unclosed quote swallow the
 //! rows after it without a word.
 
-use super::{MAX_RECORD_BYTES, lines::Lines, record::Content, too_large};
+use super::{
+    MAX_RECORD_BYTES,
+    lines::Lines,
+    record::{Content, MAX_FIELDS},
+    too_large,
+};
 
 const DELIMITERS: [char; 4] = ['\t', ',', ';', '|'];
-const MAX_COLUMNS: usize = 1000;
 
 pub(super) struct Table {
     delimiter: char,
@@ -21,7 +25,7 @@ impl Table {
         let tables = DELIMITERS.into_iter().rev().filter_map(|delimiter| {
             let mut row = Row::new(delimiter);
             let columns = row.read(line).then(|| row.cells())?;
-            (columns.len() <= MAX_COLUMNS && columns.iter().any(is_key))
+            (columns.len() <= MAX_FIELDS && columns.iter().any(is_key))
                 .then_some(Self { delimiter, columns })
         });
         tables.max_by_key(|table| table.columns.len())

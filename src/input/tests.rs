@@ -56,6 +56,8 @@ fn a_bad_game_is_named_and_does_not_take_the_next_with_it() {
         ("[Event \"x\"]\n\n1. e4 { open", "line 3: a comment opened with { is never closed"),
         ("[Event \"x\"]\n\n1. e4 (1. d4 *", "never closed"),
         ("[Event \"x\"]\n[Broken]\n[Site \"y\"]\n\n1. e4 *", "line 2: cannot read the tag"),
+        (&"[Event \"x\"] 1. e4 * ".repeat(250_000), "limit of 4 MB"),
+        (&("[Tag \"x\"]\n".repeat(1001) + "*"), "limit of 1000 tags"),
         ("[Event \"x\"]\n\n1. e4 oops e5 *", "\"oops\" is not a move"),
         (&format!("[Event \"x\"]\n\n1. e4 {}", "(1. d4 ".repeat(300)), "deeper than the limit"),
         (&format!("[Event \"x\"]\n\n1. e4 {{{}}} *", "long\n".repeat(900_000)), "limit of 4 MB"),

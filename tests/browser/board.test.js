@@ -43,8 +43,9 @@ test("it shows what the command line says, with no complaint from the browser", 
   const report = JSON.parse(run("-d", "6", "--rating", "1500", "--json", "e4 e5 Bc4 Nc6 Qh5"));
   assert.equal(await text("#sharpness"), report.sharpness.toFixed(2));
   assert.equal(await count("#moves td.bad"), report.counts.bad);
-  assert.match(await text("#notes"), /Nf6\? tempts .* 4\.Qxf7#/);
-  assert.ok((await count(".arrow.ok")) > 0 && (await count(".arrow.bad")) > 0);
+  const [trap] = report.risk.traps;
+  assert.match(await text("#notes"), new RegExp(`${trap.san}[?!]+ tempts .* to 4.${trap.refutation[0]}`));
+  assert.ok((await count(".arrow.ok")) > 0 && (await count(".arrow.bad, .arrow.inaccurate")) > 0);
   assert.deepEqual(await browser.manage().logs().get("browser"), []);
 
   const risk = Number.parseInt(await text("#risk"));

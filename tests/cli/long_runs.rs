@@ -123,6 +123,7 @@ fn merge_names_a_part_that_does_not_fit() {
         ("a cut", "cut.sidecar is damaged or cut short"),
     ] {
         sandbox.refuses(2, &format!("merge {parts} -o merged"), &[cause]);
+        assert!(!sandbox.path("merged").exists());
     }
     sandbox.refuses(2, "batch lines --shard 3/2", &["I from 1 to N"]);
 }

@@ -52,6 +52,9 @@ const SYMBOLS: [(&str, u8); 33] = [
     ("TN", 146),
 ];
 
+/// Far longer than any move. Looking no further keeps a long run of symbols from taking quadratic time.
+const LONGEST_WORD: usize = 200;
+
 pub(super) struct Lexer<'a> {
     text: &'a str,
     rest: &'a str,
@@ -156,8 +159,8 @@ impl<'a> Lexer<'a> {
 
     /// The next word's token, or `None` for what says nothing: a move number, dots or `e.p.`.
     fn word(&mut self) -> Option<Token<'a>> {
-        let mut end =
-            self.rest.find(|c| is_gap(c) || "{}()[];$".contains(c)).unwrap_or(self.rest.len());
+        let near = &self.rest[..self.rest.floor_char_boundary(LONGEST_WORD)];
+        let mut end = near.find(|c| is_gap(c) || "{}()[];$".contains(c)).unwrap_or(near.len());
         if end == 0 {
             return Some(Token::Word(self.take(1)));
         }

@@ -162,7 +162,9 @@ impl Start {
                 _ => return Err(format!("the variant \"{}\" is not supported", excerpt(value))),
             }
         } else if name.eq_ignore_ascii_case("FEN") && !value.trim().is_empty() {
-            let tagged = fen::read(value, false).map_err(|error| error.to_string())?;
+            let tagged = fen::read_setup(value)
+                .and_then(|setup| fen::playable_position(setup, false))
+                .map_err(|error| error.to_string())?;
             if self.position.as_ref().is_some_and(|given| *given != tagged) {
                 return Err("the FEN tag differs from the FEN given beside the game".to_owned());
             }
@@ -176,7 +178,7 @@ impl Start {
             None => Ok(self.position.unwrap_or_default().to_setup(shakmaty::EnPassantMode::Legal)),
         };
         setup
-            .and_then(|setup| fen::legal_position(setup, self.chess960))
+            .and_then(|setup| fen::playable_position(setup, self.chess960))
             .map_err(|error| error.to_string())
     }
 }

@@ -41,10 +41,7 @@ pub(in crate::cli) async fn run(arguments: Arguments) -> Outcome {
         match part.next(&header)? {
             Some(record) => drop(waiting.insert((record.0.sequence, index), record)),
             None if part.is_complete => {}
-            None => refuse!(
-                "{} is damaged or cut short: run that shard again with --resume",
-                part.path.display()
-            ),
+            None => return Err(damaged(&part.path)),
         }
         Ok(())
     };
@@ -114,6 +111,14 @@ fn open(part: &Path) -> Result<Sidecar> {
     if !complete.exists() {
         refuse!("the part {name} has no sidecar: {} is missing", complete.display());
     }
-    Sidecar::open(complete)?
-        .ok_or_else(|| Error::Input(format!("the sidecar of {name} is damaged")))
+    Sidecar::open(complete.clone())?
+        .filter(Sidecar::ends_complete)
+        .ok_or_else(|| damaged(&complete))
+}
+
+fn damaged(sidecar: &Path) -> Error {
+    Error::Input(format!(
+        "{} is damaged or cut short: run that shard again with --resume",
+        sidecar.display()
+    ))
 }

@@ -5,7 +5,7 @@
 
 use std::{
     fs::{self, File, TryLockError},
-    io::{self, BufRead, BufReader, Seek, SeekFrom, Write},
+    io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
 };
 
@@ -179,6 +179,15 @@ impl Sidecar {
             refuse!("cannot resume {}: it was begun with {difference}", output.display());
         }
         Ok(Some(earlier))
+    }
+
+    /// Whether its last line says that it is complete, which a copy that was cut short does not.
+    pub(super) fn ends_complete(&self) -> bool {
+        let mut end = [0; COMPLETE.len()];
+        let read = File::open(&self.path).and_then(|mut file| {
+            file.seek(SeekFrom::End(-(end.len() as i64))).and_then(|_| file.read_exact(&mut end))
+        });
+        read.is_ok() && end == COMPLETE
     }
 
     /// The next finished record. `header` names the inputs.

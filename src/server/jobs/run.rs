@@ -1,6 +1,10 @@
 //! Reads a job's input, and analyses it as a batch.
 
-use std::{pin::pin, slice, sync::Arc};
+use std::{
+    pin::pin,
+    slice,
+    sync::{Arc, Mutex},
+};
 
 use futures_util::{StreamExt, stream};
 
@@ -38,6 +42,12 @@ pub(super) async fn plan(input: String, selection: Selection) -> Result<Vec<Plan
         } else {
             Ok(plans)
         }
+    };
+    // One at a time, since a body can unfold to a hundred times its size before it is refused.
+    static READING: Mutex<()> = Mutex::new(());
+    let read = move || {
+        let _turn = READING.lock();
+        read()
     };
     tokio::task::spawn_blocking(read).await.map_err(|_| ApiError::Busy("the daemon is stopping"))?
 }
