@@ -57,7 +57,7 @@ def deep_loss(moves: list[str], line: list[str]) -> float:
 
 
 def main() -> None:
-    times, gains, lines = [], [], []
+    times, gains, losses = [], [], []
     for moves in map(str.split, OPENINGS):
         with tempfile.TemporaryDirectory() as scratch:
             common: list[object] = ["--cache", f"{scratch}/cache", "-d", DEPTH]
@@ -66,14 +66,11 @@ def main() -> None:
             top = report("find", "--side", side, "--plies", PLIES, *common, *moves)["lines"][0]
             times.append(time.perf_counter() - started)
             gains.append(top["burden"]["theirs"] - round(main_line_burden(common, moves), 3))
-        lines.append((moves, top["san"]))
-        print(*moves, "|", *top["san"], f"| {times[-1]:.0f} s, burden {gains[-1]:+.2f}")
+        losses.append(round(deep_loss(moves, top["san"]), 2))
+        figures = f"{times[-1]:.0f} s, burden {gains[-1]:+.3f}, loses {losses[-1]}"
+        print(*moves, "|", *top["san"], "|", figures)
     print(f"median {median(times):.0f} s, longest {max(times):.0f} s")
     print(f"beats the main line in {sum(gain > 0 for gain in gains)}, by {fmean(gains):.2f}")
-    losses = []
-    for moves, line in lines:
-        losses.append(round(deep_loss(moves, line), 2))
-        print(*moves, f"| loses {losses[-1]} at depth {CHECK_DEPTH}")
     print(f"{sum(loss <= MAX_LOSS + SLACK for loss in losses)} stay within {MAX_LOSS + SLACK}")
 
 

@@ -153,7 +153,7 @@ impl Analyser {
     }
 
     pub(crate) async fn engine_identity(&self) -> Result<Identity> {
-        self.cache.identity().await
+        self.cache.identity_to_keep().await
     }
 
     /// How many positions to have in hand, so that no engine waits for one's first search.

@@ -68,12 +68,19 @@ impl Cache {
     }
 
     /// Who the engine is. It is started only if that is not remembered.
-    pub(crate) async fn identity(&self) -> Result<Identity> {
+    async fn identity(&self) -> Result<Identity> {
         let remembered = self.state().remembered.clone();
         match remembered {
             Some(identity) => Ok(identity),
             None => self.probed_identity().await.cloned(),
         }
+    }
+
+    /// The identity, for a file that keeps it. If the engine then proves to be another, that is an error.
+    pub(crate) async fn identity_to_keep(&self) -> Result<Identity> {
+        let identity = self.identity().await?;
+        self.state().trusted_remembered = true;
+        Ok(identity)
     }
 
     /// A wrapper or another host can change its engine without touching a file here, so nothing

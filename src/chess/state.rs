@@ -34,10 +34,17 @@ pub(crate) struct GameState {
     last_move: Option<Move>,
     /// The position after the last capture or pawn move: nothing before it can recur.
     origin: Arc<Chess>,
-    /// Each move since `origin`, with the hash of the position it was played in.
-    since_origin: Vec<(Zobrist64, Move)>,
+    since_origin: Option<Arc<Past>>,
     has_repeated: bool,
     occurrences: usize,
+}
+
+/// A move, and through `earlier` those before it. The states of a tree share their common past.
+#[derive(Debug)]
+struct Past {
+    played: Move,
+    played_in: Zobrist64,
+    earlier: Option<Arc<Past>>,
 }
 
 /// What an engine is told about a position. Two ways into one position give equal values,
@@ -58,7 +65,7 @@ impl GameState {
             origin: Arc::new(position.clone()),
             position,
             last_move: None,
-            since_origin: Vec::new(),
+            since_origin: None,
             has_repeated: false,
             occurrences: 1,
         }
@@ -75,11 +82,13 @@ impl GameState {
         if legal.is_zeroing() {
             return Self { last_move: Some(legal), ..Self::new(position) };
         }
-        let mut since_origin = Vec::with_capacity(self.since_origin.len() + 1);
-        since_origin.extend_from_slice(&self.since_origin);
-        since_origin.push((hash(&self.position), legal));
+        let earlier = self.since_origin.clone();
+        let since_origin =
+            Some(Arc::new(Past { played: legal, played_in: hash(&self.position), earlier }));
         let reached = hash(&position);
-        let earlier = since_origin.iter().filter(|(seen, _)| *seen == reached).count();
+        // Further back than fifty moves, the game is drawn anyway.
+        let earlier =
+            self.past().take(FIFTY_MOVES as usize).filter(|past| past.played_in == reached).count();
         Self {
             position,
             last_move: Some(legal),
@@ -88,6 +97,11 @@ impl GameState {
             has_repeated: self.has_repeated || earlier > 0,
             occurrences: earlier + 1,
         }
+    }
+
+    /// Latest first.
+    fn past(&self) -> impl Iterator<Item = &Past> {
+        std::iter::successors(self.since_origin.as_deref(), |past| past.earlier.as_deref())
     }
 
     pub(crate) fn last_move(&self) -> Option<Move> {
@@ -129,9 +143,9 @@ impl GameState {
     pub(crate) fn canonical(&self) -> CanonicalPosition {
         let history_matters = self.has_repeated || self.position.halfmoves() >= CLOCK_THAT_MATTERS;
         let (start, played, halfmoves) = if history_matters {
-            (&*self.origin, &self.since_origin[..], self.origin.halfmoves())
+            (&*self.origin, self.past().collect(), self.origin.halfmoves())
         } else {
-            (&self.position, &[][..], 0)
+            (&self.position, Vec::new(), 0)
         };
         let mut setup = start.to_setup(EnPassantMode::Legal);
         setup.halfmoves = halfmoves;
@@ -139,7 +153,7 @@ impl GameState {
         let mode = CastlingMode::detect(&setup);
         CanonicalPosition {
             fen: fen::write_for_engine(setup, mode),
-            moves: played.iter().map(|(_, played)| played.to_uci(mode)).collect(),
+            moves: played.iter().rev().map(|past| past.played.to_uci(mode)).collect(),
             mode,
             reached: self.position.clone(),
         }

@@ -121,6 +121,8 @@ mod tests {
             "https://lichess.org/analysis/pgn/d4_d5_c4_e6?color=black#4",
             "lichess.org/analysis/pgn/1.+d4+d5+2.+c4%20e6",
             "“d4 d5 c4 e6”",
+            "https://www.chess.com/analysis?pgn=1.d4+d5+2.c4+e6",
+            "http://127.0.0.1:8765/#moves=d2d4+d7d5+c2c4+e7e6&rating=1500",
         ] {
             assert_eq!(end(None, pasted), clean, "{pasted}");
         }

@@ -4,6 +4,10 @@ use std::{io::Write, process::ExitCode};
 
 use crate::{error::Error, report::style::paint};
 
+const INTERRUPTED: u8 = 130;
+/// How long a command gets to end by itself after a signal.
+const STUCK: std::time::Duration = std::time::Duration::from_secs(3);
+
 /// Why a command ended early or badly.
 #[derive(Debug)]
 pub(super) enum Stop {
@@ -36,7 +40,7 @@ pub(super) fn code(outcome: Outcome) -> ExitCode {
             tracing::error!("records refused: {records}; the others are done");
             3
         }
-        Err(Stop::Interrupted) => 130,
+        Err(Stop::Interrupted) => INTERRUPTED,
         Err(Stop::Failed(error)) => {
             let label = paint(anstyle::AnsiColor::Red.on_default().bold(), "error:");
             let _ = writeln!(anstream::stderr(), "{label} {error}");
@@ -57,9 +61,18 @@ pub(super) fn block_on<T>(command: impl Future<Output = Outcome<T>>) -> Outcome<
 
 pub(super) fn until_interrupted<T>(command: impl Future<Output = Outcome<T>>) -> Outcome<T> {
     block_on(async {
+        let interrupted = interruption();
+        // A write to a full pipe blocks this runtime, which then hears no signal.
+        std::thread::spawn(|| {
+            block_on::<()>(async {
+                interruption().await;
+                tokio::time::sleep(STUCK).await;
+                std::process::exit(INTERRUPTED.into())
+            })
+        });
         tokio::select! {
             biased;
-            () = interruption() => Err(Stop::Interrupted),
+            () = interrupted => Err(Stop::Interrupted),
             outcome = command => outcome,
         }
     })

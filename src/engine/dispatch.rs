@@ -21,6 +21,8 @@ use crate::{
 };
 
 const ATTEMPTS: usize = 3;
+/// A client's only running search is given up no more often than this, or it might never end.
+const MOST_GIVING_WAY: usize = 2;
 
 pub(super) enum Task {
     Introduce(oneshot::Sender<Result<(String, Handshake)>>),
@@ -32,6 +34,7 @@ pub(super) struct Job {
     pub task: Task,
     pub priority: Priority,
     pub failures: usize,
+    pub times_given_way: usize,
 }
 
 impl Task {
@@ -165,12 +168,13 @@ impl State {
 
     /// Whether a search should be given up, to be made again later, because someone is waiting who
     /// has no engine at all. The youngest goes, of a job or of a client who has another engine.
-    pub(super) fn must_give_way(&self, search: (Client, Instant)) -> bool {
+    pub(super) fn must_give_way(&self, search: (Client, Instant), times_so_far: usize) -> bool {
         let engines_of =
             |client: Client| self.busy.iter().filter(|(other, _)| *other == client).count();
         let can_give_way =
             self.busy.iter().filter(|(client, _)| client.background || engines_of(*client) > 1);
         self.busy.len() == self.running
+            && (times_so_far < MOST_GIVING_WAY || engines_of(search.0) > 1)
             && self
                 .queue
                 .due_before(search.0, search.1.elapsed())

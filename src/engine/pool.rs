@@ -98,7 +98,7 @@ impl Pool {
         priority: Priority,
     ) -> Result<T> {
         let (reply, answer) = oneshot::channel();
-        self.dispatch.post(Job { task: task(reply), priority, failures: 0 });
+        self.dispatch.post(Job { task: task(reply), priority, failures: 0, times_given_way: 0 });
         {
             let mut workers = self.workers.lock().expect("no panic holds this lock");
             if workers.is_empty() {

@@ -84,9 +84,14 @@ impl Session {
                 handshake.read(line)
             });
         if let Err(fault) = greeting.await {
-            let (advice, last_words) = (how_to_install_stockfish(), session.last_words().await);
+            let advice = if spec.hosts.is_empty() {
+                format!("\n{}", how_to_install_stockfish())
+            } else {
+                String::new()
+            };
+            let last_words = session.last_words().await;
             let error = Error::Engine(format!(
-                "{command} does not work as a UCI engine: {fault}. {last_words}\n{advice}"
+                "{command} does not work as a UCI engine: {fault}. {last_words}{advice}"
             ));
             return Err(StartFailure { error, crashed: matches!(fault, Fault::Ended) });
         }

@@ -78,7 +78,9 @@ impl Worker {
             });
             match unfinished {
                 Some((job, Some(error))) => self.dispatch.retry(job, error, self.slot.is_on_host),
-                Some((job, None)) => self.dispatch.post(job),
+                Some((job, None)) => {
+                    self.dispatch.post(Job { times_given_way: job.times_given_way + 1, ..job })
+                }
                 None => {}
             }
         }
@@ -109,9 +111,8 @@ impl Worker {
         let others_go_on = stranded.is_none();
         match stranded {
             Some((jobs, has_ever_worked)) if has_ever_worked || failure.crashed => {
-                jobs.into_iter().for_each(|job| {
-                    self.dispatch.retry(job, failure.error.clone(), self.slot.is_on_host)
-                });
+                jobs.into_iter()
+                    .for_each(|job| self.dispatch.retry(job, failure.error.clone(), false));
             }
             Some((jobs, _)) => jobs.into_iter().for_each(|job| job.fail(failure.error.clone())),
             None if self.dispatch.state().refusal.is_some() => {}
@@ -126,7 +127,7 @@ impl Worker {
         }
     }
 
-    /// Scores from two versions cannot be compared, so the pool refuses to go on with both.
+    /// Scores from two versions cannot be compared, so the pool never works with both.
     async fn start_same_engine(&self) -> Result<Session, StartFailure> {
         let (spec, command) = (&self.dispatch.spec, self.slot.command.to_string());
         let mut session = Session::start(spec, &self.slot.command).await?;
@@ -159,7 +160,10 @@ impl Worker {
             "the engine versions differ: {} is {}, {} is {}{but}",
             first.command, first.name, this.command, this.name
         ));
-        self.dispatch.refuse_all(&error);
+        // Once work has begun, only this engine is turned away.
+        if self.dispatch.state().awaited_hosts > 0 {
+            self.dispatch.refuse_all(&error);
+        }
         Err(StartFailure { error, crashed: false })
     }
 
@@ -188,7 +192,7 @@ impl Worker {
                 let called_off = async {
                     tokio::select! {
                         () = reply.closed() => {}
-                        () = until_giving_way(&self.dispatch, turn) => {}
+                        () = until_giving_way(&self.dispatch, turn, job.times_given_way) => {}
                     }
                 };
                 match session.search(&request, called_off).await {
@@ -213,14 +217,14 @@ impl Worker {
     }
 }
 
-async fn until_giving_way(dispatch: &Dispatch, turn: (Client, Instant)) {
+async fn until_giving_way(dispatch: &Dispatch, turn: (Client, Instant), times_so_far: usize) {
     // A command has the engines to itself.
     if turn.0 == Client::default() {
         return std::future::pending().await;
     }
     loop {
         tokio::time::sleep(GIVE_WAY_CHECK).await;
-        if dispatch.state().must_give_way(turn) {
+        if dispatch.state().must_give_way(turn, times_so_far) {
             return;
         }
     }

@@ -5,14 +5,18 @@ use super::{
     MAX_RECORD_BYTES,
     lines::{Line, Lines},
     record::Content,
-    too_large,
+    rows, too_large,
 };
 use crate::chess::notation;
 
-const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", "*"];
+pub(super) const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", "*"];
 
 pub(super) fn next(lines: &mut Lines) -> Option<(u64, Content)> {
     let mut line = lines.start_record()?;
+    if !line.text.trim_start().starts_with(['[', '{', ';', '%']) {
+        lines.put_back([line]);
+        return rows::next(lines);
+    }
     let first = line.number;
     let (mut scanner, mut text, mut previous) = (Scanner::default(), String::new(), first);
     loop {
@@ -28,7 +32,17 @@ pub(super) fn next(lines: &mut Lines) -> Option<(u64, Content)> {
             lines.put_back([Line { number: line.number, text: line.text[at..].to_owned() }]);
             break;
         }
-        let Some(following) = lines.next() else { break };
+        let Some(following) = lines.next() else {
+            if !scanner.has_result
+                && ["[Result \"1", "[Result \"0"].iter().any(|tag| text.contains(tag))
+            {
+                tracing::warn!(
+                    "{}, line {previous}: the last game ends without its result, so the file may be cut short",
+                    lines.name
+                );
+            }
+            break;
+        };
         line = following;
     }
     Some((first, if text.len() > MAX_RECORD_BYTES { too_large() } else { Content::Game(text) }))
@@ -54,12 +68,13 @@ pub(super) fn is_prose(line: &Line) -> bool {
         && !first.starts_with([';', '['])
         && !is_numbered_move(first)
         && !notation::looks_like_move(first)
+        && !rows::is_record(line)
 }
 
 #[derive(Default)]
 struct Scanner {
-    /// The tags that every game has once, so that one of them again starts another game.
-    seen_event: bool,
+    /// The same tag again starts another game.
+    first_tag: Option<String>,
     in_comment: bool,
     after_blank: bool,
     depth: usize,
@@ -74,6 +89,14 @@ impl Scanner {
         if self.in_comment && tag_name(line).is_some_and(|name| after_blank || name == "Event") {
             return Some(0);
         }
+        if after_blank
+            && self.has_moves
+            && !self.in_comment
+            && self.depth == 0
+            && rows::starts_at_move_one(line)
+        {
+            return Some(0);
+        }
         let mut rest = if line.starts_with('%') && !self.in_comment { "" } else { line };
         loop {
             if self.in_comment {
@@ -84,11 +107,15 @@ impl Scanner {
             let (here, first) =
                 (line.len() - rest.len(), rest.chars().next().filter(|&c| c != ';')?);
             let length = match (first, tag_name(rest)) {
-                (_, Some(name)) if self.has_moves || (name == "Event" && self.seen_event) => {
+                (_, Some(name))
+                    if self.has_moves
+                        || (self.first_tag.as_deref() == Some(name)
+                            && (after_blank || name.eq_ignore_ascii_case("Event"))) =>
+                {
                     return Some(here);
                 }
                 (_, Some(name)) => {
-                    self.seen_event |= name == "Event";
+                    self.first_tag.get_or_insert_with(|| name.to_owned());
                     rest.find("\"]").map_or(rest.len(), |end| end + 2)
                 }
                 // A broken tag belongs with the tags after it.

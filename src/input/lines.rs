@@ -26,6 +26,7 @@ pub(super) struct Line {
 }
 
 pub(super) struct Lines<'a> {
+    pub name: String,
     reader: BufReader<Source<'a>>,
     /// The next line last.
     put_back: Vec<Line>,
@@ -74,6 +75,7 @@ impl<'a> Lines<'a> {
         let reader = BufReader::with_capacity(1 << 16, source);
         Ok(Self {
             reader,
+            name: name.to_owned(),
             put_back: Vec::new(),
             count: 0,
             after_carriage_return: false,

@@ -16,6 +16,8 @@ use crate::error::Error;
 pub(crate) const MAX_RECORD_BYTES: usize = 4 << 20;
 /// So many lines with text are looked at to tell the format.
 const LINES_TO_TELL: usize = 40;
+/// Comments do not count as such lines, up to this many.
+const MOST_COMMENTS: usize = 2000;
 
 enum Format {
     Games,
@@ -33,31 +35,34 @@ impl<'a> Records<'a> {
     /// `name` is for messages.
     pub(crate) fn open(source: impl Read + Send + 'a, name: &str) -> Result<Self, Error> {
         let mut lines = Lines::open(source, name)?;
-        let (mut start, mut format) = (Vec::new(), Format::Rows);
-        while start.len() < LINES_TO_TELL
+        let (mut start, mut format, mut looked_at) = (Vec::new(), Format::Rows, 0);
+        while looked_at < LINES_TO_TELL
+            && start.len() < MOST_COMMENTS
             && let Some(line) = lines.next_with_text()
         {
             if games::starts_with_tag(&line.text) {
-                // What stands above the first tag is a title, unless it holds moves.
                 if let Some(title) = start.first().filter(|_| start.iter().all(games::is_prose)) {
-                    tracing::warn!(
-                        "{name}, line {}: taken for a title: {}",
-                        title.number,
-                        crate::text::excerpt(&title.text)
-                    );
+                    let (number, text) = (title.number, crate::text::excerpt(&title.text));
+                    tracing::warn!("{name}, line {number}: taken for a title: {text}");
                     start.clear();
                 }
                 start.push(line);
                 format = Format::Games;
                 break;
             }
-            if let Some(table) = Table::from_header(&line.text)
-                .filter(|_| !start.iter().any(rows::starts_with_position))
-            {
+            let header = Table::from_header(&line.text).filter(|_| !rows::is_comment(&line));
+            if let Some(mut table) = header.filter(|_| !start.iter().any(rows::is_record)) {
+                // A title can look like a header, and then the real one follows.
+                let next = lines.next_with_text();
+                match next.as_ref().and_then(|next| Table::from_header(&next.text)) {
+                    Some(real) => table = real,
+                    None => lines.put_back(next),
+                }
                 start.clear();
                 format = Format::Table(table);
                 break;
             }
+            looked_at += usize::from(!rows::is_comment(&line));
             start.push(line);
         }
         lines.put_back(start);
@@ -69,7 +74,7 @@ impl Iterator for Records<'_> {
     type Item = RawRecord;
 
     fn next(&mut self) -> Option<RawRecord> {
-        let found = match &self.format {
+        let found = match &mut self.format {
             Format::Games => games::next(&mut self.lines),
             Format::Rows => rows::next(&mut self.lines),
             Format::Table(table) => table.next(&mut self.lines),

@@ -113,6 +113,12 @@ fn row(text: &str, chess960: bool) -> Result<(Game, Fields), Fault> {
         if rest.is_empty() {
             return Ok((Game::at(position), Fields::new()));
         }
+        if rest.bytes().all(|byte| byte.is_ascii_digit() || b",. \t".contains(&byte)) {
+            return Err(Fault::from(format!(
+                "cannot read \"{}\" after the FEN: a table needs a header",
+                crate::text::excerpt(rest)
+            )));
+        }
         if epd::are_operations(&position, rest) {
             let operations = epd::operations(rest);
             let operand = |opcode| pgn::tag(&operations, opcode).unwrap_or_default();
@@ -131,10 +137,15 @@ fn row(text: &str, chess960: bool) -> Result<(Game, Fields), Fault> {
 
 /// A bare number reads as a move number and nothing else, which must not pass for the start position.
 fn with_content(game: Game, text: &str) -> Result<Game, Fault> {
+    let names_position = |word: &str| {
+        fen::looks_like_placement(word)
+            || word.contains("://")
+            || word.contains(".org/")
+            || word == "startpos"
+    };
     if game.main_line.nodes.is_empty()
         && game.tags.is_empty()
-        && !text.contains('/')
-        && !text.contains("startpos")
+        && !text.split_whitespace().any(names_position)
     {
         return Err(Fault::from(format!(
             "\"{}\" holds neither a position nor a move",
@@ -155,7 +166,11 @@ fn table_row(mut cells: Fields, chess960: bool) -> Result<(Game, Fields), Fault>
     let game = match (take("fen"), take("pgn").or_else(|| take("moves"))) {
         (None, None) => return Err(Fault::from("the row has no position and no moves")),
         (None, Some(moves)) => with_content(typed::read_game(None, &moves, chess960)?, &moves)?,
-        (Some(position), None) => row(&position, chess960)?.0,
+        (Some(position), None) => {
+            let (game, operations) = row(&position, chess960)?;
+            cells.extend(operations);
+            game
+        }
         (Some(position), Some(moves)) => {
             // The FEN is where the moves start, unless it is where they end.
             let given = fen::read(&position, chess960).ok().map(|given| state::hash(&given));

@@ -1,17 +1,14 @@
 //! Text with a FEN, an EPD record, a URL or a line of moves in each row.
 
 use super::{
-    MAX_RECORD_BYTES,
+    MAX_RECORD_BYTES, games,
     lines::{Line, Lines},
     record::Content,
     too_large,
 };
-use crate::chess::{fen, notation};
+use crate::chess::{fen, notation, typed};
 
 pub(super) fn next(lines: &mut Lines) -> Option<(u64, Content)> {
-    let is_comment = |line: &Line| {
-        ["#", "//", "%", ";"].iter().any(|mark| line.text.trim_start().starts_with(mark))
-    };
     let mut first = lines.start_record()?;
     while is_comment(&first) {
         first = lines.next_with_text()?;
@@ -39,33 +36,47 @@ pub(super) fn next(lines: &mut Lines) -> Option<(u64, Content)> {
     ))
 }
 
-pub(super) fn starts_with_position(line: &Line) -> bool {
+pub(super) fn is_comment(line: &Line) -> bool {
+    ["#", "//", "%", ";"].iter().any(|mark| line.text.trim_start().starts_with(mark))
+}
+
+fn starts_with_position(line: &Line) -> bool {
     line.text.split_whitespace().next().is_some_and(fen::looks_like_placement)
+}
+
+/// Whether a line is a position or legal moves, and so no title.
+pub(super) fn is_record(line: &Line) -> bool {
+    starts_with_position(line)
+        || typed::read(None, &line.text, false).is_ok_and(|read| !read.moves().is_empty())
+}
+
+/// White's first move, perhaps after a comment.
+pub(super) fn starts_at_move_one(text: &str) -> bool {
+    let text = text.trim_start();
+    let moves = text
+        .strip_prefix('{')
+        .and_then(|comment| comment.split_once('}'))
+        .map_or(text, |(_, rest)| rest);
+    moves.trim_start().strip_prefix("1.").is_some_and(|rest| !rest.trim_start().starts_with('.'))
 }
 
 /// Movetext without tags is often wrapped, and its move numbers show it.
 fn continues(last: &str, line: &Line, open: &Brackets) -> bool {
-    let ends_with_result = |text: &str| {
-        ["1-0", "0-1", "1/2-1/2", "*"].iter().any(|result| text.trim_end().ends_with(result))
-    };
+    let ends_with_result =
+        |text: &str| games::RESULTS.iter().any(|result| text.trim_end().ends_with(result));
+    let is_introduction =
+        last.starts_with('{') && !starts_at_move_one(last) && first_move_number(last).is_none();
     let starts_anew =
-        line.text.trim_start().starts_with("1.") && !line.text.trim_start().starts_with("1..");
-    if starts_with_position(line)
-        || (starts_anew && (open.in_comment || open.depth == 0) && !last.trim_end().ends_with('}'))
-    {
+        starts_at_move_one(&line.text) && !is_introduction && !last.trim_end().ends_with('(');
+    if starts_anew || starts_with_position(line) || games::starts_with_tag(&line.text) {
         return false;
     }
-    let numbered_on = first_move_number(&line.text).map_or_else(
-        || ends_with_result(&line.text) && line.text.split_whitespace().count() <= 3,
-        |number| number > 1,
-    );
-    open.in_comment
-        || open.depth > 0
-        || (last.starts_with('{') && first_move_number(last).is_none())
-        || (!ends_with_result(last)
-            && (numbered_on
-                || last.trim_end().ends_with('.')
-                || line.text.trim_start().starts_with(['{', '(', '$'])))
+    let is_last_few_words =
+        || ends_with_result(&line.text) && line.text.split_whitespace().count() <= 3;
+    let goes_on = first_move_number(&line.text).map_or_else(is_last_few_words, |number| number > 1)
+        || last.trim_end().ends_with('.')
+        || line.text.trim_start().starts_with(['{', '(', '$']);
+    open.in_comment || open.depth > 0 || is_introduction || (goes_on && !ends_with_result(last))
 }
 
 fn first_move_number(text: &str) -> Option<u32> {

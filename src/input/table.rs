@@ -15,6 +15,8 @@ const DELIMITERS: [char; 4] = ['\t', ',', ';', '|'];
 pub(super) struct Table {
     delimiter: char,
     columns: Vec<String>,
+    /// An open quote was followed up to this line in vain, and is not followed there again.
+    searched_up_to: u64,
 }
 
 impl Table {
@@ -25,13 +27,16 @@ impl Table {
         let tables = DELIMITERS.into_iter().rev().filter_map(|delimiter| {
             let mut row = Row::new(delimiter);
             let columns = row.read(line).then(|| row.cells())?;
-            (columns.len() <= MAX_FIELDS && columns.iter().any(is_key))
-                .then_some(Self { delimiter, columns })
+            (columns.len() <= MAX_FIELDS && columns.iter().any(is_key)).then_some(Self {
+                delimiter,
+                columns,
+                searched_up_to: 0,
+            })
         });
         tables.max_by_key(|table| table.columns.len())
     }
 
-    pub(super) fn next(&self, lines: &mut Lines) -> Option<(u64, Content)> {
+    pub(super) fn next(&mut self, lines: &mut Lines) -> Option<(u64, Content)> {
         let mut first = lines.start_record()?;
         loop {
             let (mut row, mut further, mut bytes) =
@@ -39,6 +44,7 @@ impl Table {
             let mut is_whole = row.read(&first.text);
             while !is_whole
                 && !row.malformed
+                && first.number >= self.searched_up_to
                 && bytes <= MAX_RECORD_BYTES
                 && let Some(line) = lines.next()
             {
@@ -50,6 +56,8 @@ impl Table {
                 return Some((first.number, too_large()));
             }
             if !is_whole {
+                self.searched_up_to =
+                    further.last().map_or(self.searched_up_to, |last| last.number);
                 lines.put_back(further);
                 let limit = MAX_RECORD_BYTES >> 20;
                 return Some((

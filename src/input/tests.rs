@@ -101,6 +101,27 @@ fn a_table_reads_alike_however_it_was_saved() {
 }
 
 #[test]
+fn neighbouring_lines_are_never_fused_or_dropped() {
+    let both = [after("e4 e5", &[]), after("d4 d5", &[])];
+    for text in [
+        "{Open game} 1. e4 e5\n{Queen} 1. d4 d5",
+        "# name, moves\n1. e4 e5\n1. d4 d5",
+        "Moves\nmoves;\ne4 e5;\nd4 d5;",
+    ] {
+        assert_eq!(read(text), both, "{text}");
+    }
+    assert_eq!(read(format!("e4 e5\nd4 d5\n{GAMES}"))[..2], both);
+    assert_eq!(read("e4 e5\nd4 d5\nMoves\nc4")[..2], both);
+    assert_eq!(read("[Event \"a\"]\n\n1. e4 e5\n\n1. d4 d5")[1], both[1]);
+    assert_eq!(read("1. e4 e5 (1... c5\n1. d4 d5")[1], both[1]);
+    assert_eq!(read(format!("{KINGS}\n{GAMES}"))[0], after(KINGS, &[]));
+    assert_eq!(read("; note\n".repeat(50) + GAMES), read(GAMES));
+    for text in ["1/2-1/2", "{a/b}", &format!("{KINGS} 0 12,1500")] {
+        assert!(read(text)[0].starts_with("line 1: "), "{text}");
+    }
+}
+
+#[test]
 fn a_fen_column_is_where_the_moves_start_or_end() {
     let end = fen::write(Line::parse("e4").unwrap().end_position());
     let found = read(format!("fen,moves\n{KINGS},e2e4\n{end},e4\n{KINGS},12\n"));

@@ -57,13 +57,16 @@ pub(super) fn remove(comments: &mut Vec<String>, glyphs: &mut Vec<u8>) {
         else {
             return true;
         };
-        let mut rest = &comment[start..];
+        let (mut rest, mut has_eval) = (&comment[start..], false);
         while let Some((command, after)) =
             rest.trim_start().strip_prefix("[%").and_then(|inside| inside.split_once(']'))
         {
             match command.split_once(char::is_whitespace) {
                 Some(("sharpnag", ours)) => glyphs.retain(|glyph| glyph.to_string() != ours.trim()),
-                Some(("sharp" | "eval" | "risk" | "cal", _)) => {}
+                Some(("sharp" | "risk", _)) => {}
+                Some(("eval", _)) if !std::mem::replace(&mut has_eval, true) => {}
+                Some(("cal", arrows))
+                    if arrows.split(',').all(|arrow| arrow.trim().starts_with('G')) => {}
                 _ => break,
             }
             rest = after;
@@ -84,11 +87,11 @@ mod tests {
         let mut comments = vec![
             "[%eval 0.3]".to_owned(),
             ours.to_owned(),
-            format!("[%cal Ra1a2] before {ours} [%clk 0:01] after"),
+            format!("[%cal Ra1a2] before {ours} [%cal Ra7a5] after"),
         ];
         let mut glyphs = vec![2, 14];
         remove(&mut comments, &mut glyphs);
-        assert_eq!(comments, ["[%eval 0.3]", "[%cal Ra1a2] before [%clk 0:01] after"]);
+        assert_eq!(comments, ["[%eval 0.3]", "[%cal Ra1a2] before [%cal Ra7a5] after"]);
         assert_eq!(glyphs, [14]);
     }
 }

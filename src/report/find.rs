@@ -48,7 +48,7 @@ fn verdict(line: &FoundLine) -> String {
         None => format!("Their burden {theirs:.2}, ours {ours:.2}"),
     };
     let eval = line.eval.map_or(String::new(), |eval| format!("Eval {eval}. "));
-    format!("{eval}{burden}. We give up {:.2}.", line.loss)
+    format!("{eval}{burden}. We give up {:.2} pawns.", line.loss)
 }
 
 pub(crate) fn text(report: &FindReport) -> String {

@@ -155,6 +155,9 @@ impl Query {
             }
             settings.limit = Limit::Depth(checked_depth(depth)?);
         }
+        if let Limit::Depth(depth) = &mut settings.limit {
+            *depth = app.limits.depth.min(*depth);
+        }
         let usual = Some(settings.thresholds)
             .filter(|usual| self.scale.is_none_or(|scale| scale == usual.scale));
         let scale = self.scale.unwrap_or(settings.thresholds.scale);

@@ -80,6 +80,9 @@ fn an_engine_that_changes_behind_a_wrapper_is_noticed() {
     sandbox.write("chosen", stockfish().with_file_name("fairy-stockfish").to_str().unwrap());
     assert_eq!(without_work(sandbox.json("-d 4 e4 e5")), fresh("-e fairy-stockfish -d 4 e4 e5"));
     assert_eq!(without_work(sandbox.json("-d 4")), fresh("-e fairy-stockfish -d 4"));
+    sandbox.write("chosen", stockfish().to_str().unwrap());
+    sandbox.write("lines", "d4");
+    sandbox.refuses(1, "batch lines -d 3 -o out", &["the engine has changed"]);
 }
 
 #[test]

@@ -60,7 +60,9 @@ fn neither_an_input_nor_an_earlier_result_is_destroyed() {
     sandbox.ends_with(1, "batch lines -d 2 -o out");
     sandbox.write("packed", "PK\x03\x04");
     sandbox.ends_with(2, "batch lines packed --dry-run -o out");
-    sandbox.ends_with(2, "batch lines packed --dry-run -o out --resume");
+    sandbox.write("page", "<html>404</html>");
+    sandbox.ends_with(3, "batch page --dry-run -o out");
+    sandbox.refuses(2, "batch lines --cache lines", &["--cache"]);
     assert_eq!([sandbox.read("lines"), sandbox.read("out")], [LINES, "earlier"]);
     sandbox.ends_with(3, "batch lines --dry-run -o out");
     assert!(sandbox.read("out").contains("7 records") && !sandbox.path("out.partial").exists());

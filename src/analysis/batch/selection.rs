@@ -55,7 +55,7 @@ impl Selection {
 fn names_match(wanted: &str, name: &str) -> bool {
     let words = |text: &str| {
         text.to_lowercase()
-            .split([' ', ',', '.'])
+            .split([' ', ',', '.', '-'])
             .filter(|word| !word.is_empty())
             .map(str::to_owned)
             .collect::<Vec<_>>()

@@ -24,7 +24,7 @@ use crate::{
 
 /// A move chosen from many for looking sound tends to lose more in a deeper search, so a safe line
 /// keeps this share of the allowed loss in reserve for each that is not the engine's first choice.
-const DEVIATION_SHARE: f64 = 0.2;
+const DEVIATION_SHARE: f64 = 0.1;
 /// While a line grows, using up all the allowed loss counts as this much less burden.
 const THRIFT: f64 = 0.04;
 /// Whose mistakes are shown when no rating is given.
@@ -42,7 +42,8 @@ pub(super) struct Branch {
     loss: f64,
     /// What a deeper search may add to that.
     reserve: f64,
-    is_main_line: bool,
+    /// Both sides have played the engine's first choices.
+    pub is_main_line: bool,
 }
 
 impl Branch {
@@ -100,11 +101,13 @@ impl Branch {
         is_best || rounded(self.loss + reserve + self.fall_to(candidate.eval), 4) <= goal.max_loss
     }
 
+    /// `deeper_loss` is what a deeper search says that our move gives up.
     pub(super) fn extended(
         &self,
         next: Move,
         state: GameState,
         report: PositionReport,
+        deeper_loss: f64,
         goal: &Goal,
     ) -> Self {
         let mut branch = self.clone();
@@ -116,10 +119,10 @@ impl Branch {
             ];
             let loss =
                 evals.into_iter().flatten().map(|eval| self.fall_to(eval)).fold(0.0, f64::max);
-            let one_ply_deeper = report.eval.map_or(0.0, |eval| self.fall_to(eval));
             branch.loss += loss;
-            branch.reserve += (one_ply_deeper - loss).max(0.0) + DEVIATION_SHARE * goal.max_loss;
+            branch.reserve += DEVIATION_SHARE * goal.max_loss;
         }
+        branch.reserve += (deeper_loss - (branch.loss - self.loss)).max(0.0);
         branch.is_main_line = self.stays_main_line(next);
         branch.passed.push(state::hash(state.position()));
         branch.moves.push(next);

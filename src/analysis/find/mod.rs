@@ -22,7 +22,7 @@ use crate::{
         line::Line,
         state::{self, GameState, Status},
     },
-    engine::evaluator::{Limit, Work},
+    engine::evaluator::{Evaluator, Limit, Priority, Request, Work},
     error::{Result, refuse},
     metric::classify::Class,
 };
@@ -31,7 +31,13 @@ pub(crate) const MAX_PLIES: usize = 40;
 pub(crate) const MAX_TOP: usize = 20;
 
 const SCOUT_DEPTH: u8 = 7;
+/// The sharpest lines are those in which the engine is likeliest to be wrong, so each of our moves
+/// gets a second opinion from this much deeper.
+const SECOND_OPINION_PLIES: u8 = 3;
 const LEAST_WIDTH: usize = 6;
+/// A search that gains less than this on the engine's own line is made again, so many times wider.
+const LEAST_GAIN: f64 = 0.01;
+const WIDENING: usize = 2;
 /// How many of our moves are looked at in each position, and in all at least.
 const OUR_MOVES: usize = 5;
 const OUR_MOVES_AT_EACH_PLY: usize = 16;
@@ -106,17 +112,38 @@ impl<'a> Search<'a> {
         let earlier =
             self.given.steps().iter().map(|(state, _)| state::hash(state.position())).collect();
         let root = Branch::root(start, report, earlier);
-        for width in hurried.then_some(1).into_iter().chain([LEAST_WIDTH.max(2 * self.goal.top)]) {
-            self.beam = vec![root.clone()];
-            for ply in 1..=self.goal.plies {
-                on_ply(ply);
-                let grown = self.grow(width, ply == self.goal.plies).await?;
-                let (finished, going_on): (Vec<_>, _) = grown.into_iter().partition(|branch| {
-                    ply == self.goal.plies || branch.last().status != Status::Playing
-                });
-                self.finished.extend(finished);
-                self.beam = going_on;
-            }
+        let width = LEAST_WIDTH.max(2 * self.goal.top);
+        if hurried {
+            self.pass(&root, 1, &on_ply).await?;
+        }
+        self.pass(&root, width, &on_ply).await?;
+        // The engine's own line is often sharp already, and beating it then takes a wider look.
+        let safe_merits = self
+            .finished
+            .iter()
+            .filter(|branch| branch.is_safe(&self.goal))
+            .map(|branch| branch.merit(&self.goal));
+        let best = safe_merits.fold(f64::MIN, f64::max);
+        if self
+            .finished
+            .iter()
+            .any(|branch| branch.is_main_line && best - branch.merit(&self.goal) < LEAST_GAIN)
+        {
+            self.pass(&root, WIDENING * width, &on_ply).await?;
+        }
+        Ok(())
+    }
+
+    async fn pass(&mut self, root: &Branch, width: usize, on_ply: impl Fn(usize)) -> Result<()> {
+        self.beam = vec![root.clone()];
+        for ply in 1..=self.goal.plies {
+            on_ply(ply);
+            let is_last = ply == self.goal.plies;
+            let grown = self.grow(width, is_last).await?.into_iter();
+            let (finished, going_on): (Vec<_>, _) =
+                grown.partition(|branch| is_last || branch.last().status != Status::Playing);
+            self.finished.extend(finished);
+            self.beam = going_on;
         }
         Ok(())
     }
@@ -125,15 +152,20 @@ impl<'a> Search<'a> {
     pub(crate) fn report(&self, complete: bool) -> FindReport {
         let by_merit =
             |a: &&Branch, b: &&Branch| b.merit(&self.goal).total_cmp(&a.merit(&self.goal));
-        let pool = if self.finished.is_empty() { &self.beam } else { &self.finished };
-        let mut ranked: Vec<&Branch> =
-            pool.iter().filter(|branch| !branch.moves.is_empty()).collect();
+        let all = self.finished.iter().chain(&self.beam);
+        let mut ranked: Vec<&Branch> = all.filter(|branch| !branch.moves.is_empty()).collect();
         ranked.sort_by(by_merit);
-        // Lines that are only just sound make up the number.
-        ranked.sort_by_key(|branch| !branch.is_safe(&self.goal));
+        // Unfinished lines, and those that are only just sound, make up the number.
+        let is_unfinished = |branch: &Branch| {
+            branch.moves.len() < self.goal.plies && branch.last().status == Status::Playing
+        };
+        ranked.sort_by_key(|branch| (is_unfinished(branch), !branch.is_safe(&self.goal)));
         let mut chosen: Vec<&Branch> = Vec::new();
         for branch in ranked {
+            let would_displace_a_safe_line = !branch.is_safe(&self.goal)
+                && chosen.first().is_some_and(|top| by_merit(&branch, top).is_lt());
             if chosen.len() < self.goal.top
+                && !would_displace_a_safe_line
                 && chosen.iter().all(|other| branch.really_differs_from(other, self.goal.side))
             {
                 chosen.push(branch);
@@ -176,7 +208,7 @@ impl<'a> Search<'a> {
                 Limit::Depth(depth) => Limit::Depth(depth.min(SCOUT_DEPTH)),
                 Limit::Milliseconds(time) => Limit::Milliseconds(time.div_ceil(8)),
             });
-            let scouted = self.extend(&scout, &steps).await?;
+            let scouted = self.extend(&scout, &steps, false).await?;
             let mut ranked: Vec<_> = steps.into_iter().zip(scouted).collect();
             ranked
                 .sort_by(|(_, a), (_, b)| b.promise(&self.goal).total_cmp(&a.promise(&self.goal)));
@@ -198,7 +230,7 @@ impl<'a> Search<'a> {
         while safe < width && !waiting.is_empty() {
             let (now, later) = waiting.split_at(waiting.len().min(width - safe));
             grown.extend(
-                self.extend(self.analyser, now)
+                self.extend(self.analyser, now, is_ours)
                     .await?
                     .into_iter()
                     .filter(|branch| branch.is_sound(&self.goal)),
@@ -220,13 +252,56 @@ impl<'a> Search<'a> {
             .collect()
     }
 
-    async fn extend(&self, analyser: &Analyser, steps: &[(&Branch, Move)]) -> Result<Vec<Branch>> {
+    async fn extend(
+        &self,
+        analyser: &Analyser,
+        steps: &[(&Branch, Move)],
+        second_opinion: bool,
+    ) -> Result<Vec<Branch>> {
         let extended = steps.iter().zip(0..).map(|(&(branch, next), order)| async move {
             let state = branch.state.after(next);
-            let report = self.analyse(analyser, &state, order).await?;
-            Ok(branch.extended(next, state, report, &self.goal))
+            let deeper_loss = async {
+                if second_opinion {
+                    self.deeper_loss(&branch.state, next, order).await
+                } else {
+                    Ok(0.0)
+                }
+            };
+            let (report, deeper_loss) =
+                tokio::try_join!(self.analyse(analyser, &state, order), deeper_loss)?;
+            Ok(branch.extended(next, state, report, deeper_loss, &self.goal))
         });
         stream::iter(extended).buffered(2 * analyser.positions_at_once()).try_collect().await
+    }
+
+    /// What a move gives up in pawns, by deeper searches of the positions before and after it.
+    async fn deeper_loss(&self, before: &GameState, played: Move, order: u64) -> Result<f64> {
+        let (Limit::Depth(depth), after) = (self.analyser.settings.limit, before.after(played))
+        else {
+            return Ok(0.0);
+        };
+        let search = async |state: &GameState| -> Result<_> {
+            let request =
+                Request::new(state.canonical(), Limit::Depth(depth + SECOND_OPINION_PLIES));
+            let (evaluation, work) = self
+                .analyser
+                .cache
+                .evaluate(request, Priority { client: self.errand.client, rank: (0, order) })
+                .await?;
+            *self.work.lock().expect("no panic holds this lock") += work;
+            Ok(evaluation.last().clone())
+        };
+        let best = search(before).await?;
+        let is_chosen = best.variation.first().is_some_and(|chosen| {
+            chosen.to_move(before.position()).is_ok_and(|chosen| chosen == played)
+        });
+        if is_chosen || after.status() != Status::Playing {
+            return Ok(0.0);
+        }
+        let own = search(&after).await?.score.of_previous_move();
+        Ok(f64::from(best.score.of_chosen_move().clamped_centipawns() - own.clamped_centipawns())
+            .max(0.0)
+            / 100.0)
     }
 
     async fn analyse(

@@ -81,8 +81,9 @@ impl Destination {
             Self::Device(path) => (path.clone(), None),
             Self::File(path) => {
                 let partial = with_ending(path, ".partial");
-                let is_own_unfinished =
-                    sidecar::unfinished_path(path).exists() && !partial.exists();
+                let is_own_unfinished = sidecar::unfinished_path(path).exists()
+                    && !partial.exists()
+                    && !sidecar::complete_path(path).exists();
                 if path.exists() && !is_own_unfinished {
                     (partial.clone(), Some((partial, path.clone())))
                 } else {
@@ -98,6 +99,11 @@ impl Destination {
 }
 
 impl Output {
+    /// Gives up this output in favour of the earlier result, and says whether there is one.
+    pub(super) fn keep_earlier(&mut self) -> bool {
+        self.pending_rename.take().inspect(|(partial, _)| drop(fs::remove_file(partial))).is_some()
+    }
+
     pub(super) fn finish(&mut self) -> io::Result<()> {
         self.stream.flush()?;
         // Windows does not rename an open file.
@@ -107,7 +113,7 @@ impl Output {
 }
 
 #[cfg(unix)]
-fn is_same_file(one: &Path, other: &Path) -> bool {
+pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;
 
     let identity = |path: &Path| {
@@ -117,6 +123,6 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
 }
 
 #[cfg(not(unix))]
-fn is_same_file(one: &Path, other: &Path) -> bool {
+pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {
     one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }

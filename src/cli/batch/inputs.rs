@@ -55,6 +55,11 @@ impl Input {
         if hashed {
             input.hash().map_err(failure)?;
         }
+        if input.is_file {
+            // Its warnings come when it is read for real.
+            let peek = || Records::open(input.reader().map_err(failure)?, &input.name).map(drop);
+            tracing::subscriber::with_default(tracing::subscriber::NoSubscriber::new(), peek)?;
+        }
         Ok(input)
     }
 

@@ -12,7 +12,7 @@ use clap::Args;
 use futures_util::{StreamExt, stream};
 
 use self::{
-    destination::Destination,
+    destination::{Destination, is_same_file},
     inputs::Inputs,
     results::Results,
     sidecar::{Header, Sidecar},
@@ -27,6 +27,7 @@ use crate::{
         Analyser, Errand,
         batch::{Selection, Shard, Step},
         reports::Side,
+        settings::Settings,
     },
     error::Error,
     report::batch::Format,
@@ -117,10 +118,17 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
     let (selection, shard) = (arguments.selection()?, arguments.shard.unwrap_or(Shard::WHOLE));
     let format = arguments.output.format().unwrap_or(Format::Text);
     let destination = Destination::new(arguments.output.output.as_deref(), &arguments.files)?;
+    let options = arguments.analysis.batch_options();
+    let is_cache = |file: &&PathBuf| {
+        options.cache.as_ref().is_some_and(|cache| cache == *file || is_same_file(cache, file))
+    };
+    if let Some(file) = arguments.files.iter().chain(&arguments.output.output).find(is_cache) {
+        return Err(Error::Input(format!("{} cannot also be the --cache", file.display())).into());
+    }
+    // A dry run finds wrong settings too.
+    Settings::new(&options)?;
     let inputs = Inputs::open(&arguments.files, destination.file().is_some()).await?;
-    let analyser = (!arguments.dry_run)
-        .then(|| Analyser::new(&arguments.analysis.batch_options()))
-        .transpose()?;
+    let analyser = (!arguments.dry_run).then(|| Analyser::new(&options)).transpose()?;
 
     let (mut results, first) = match destination.file() {
         None => (Results::start(&destination, format, None)?, 0),

@@ -98,6 +98,11 @@ impl Results {
 
     /// Gives the number of refused records. `is_whole` says that this is not just one shard.
     pub(super) fn finish(mut self, is_whole: bool) -> Outcome<u64> {
+        if is_whole && self.records == self.refused && self.output.keep_earlier() {
+            tracing::warn!("no record was read, so the earlier result stays");
+            self.with_journal(|journal| std::fs::remove_file(&journal.path))?;
+            return Ok(self.refused);
+        }
         let ended = self.writer.end(&mut self.output.stream).and_then(|()| self.output.finish());
         ended.map_err(|cause| terminal::write_failure(&self.output.name, cause))?;
         self.with_journal(Journal::finish)?;

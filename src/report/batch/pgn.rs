@@ -17,6 +17,8 @@ use crate::{
     report::annotation,
 };
 
+const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
+
 pub(super) struct Annotated;
 
 type Reports<'a> = HashMap<(&'a str, usize), &'a PositionReport>;
@@ -34,10 +36,16 @@ impl Writer for Annotated {
             for (name, value) in &record.fields {
                 let name: String =
                     name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-                // These three would change how the game is read, and a tag's name starts with a letter.
+                // These would change how the game is read, and a tag's name starts with a letter.
+                let name = ROSTER
+                    .iter()
+                    .find(|known| known.eq_ignore_ascii_case(&name))
+                    .map_or(name, |&known| known.to_owned());
                 let is_reserved = ["FEN", "SetUp", "Variant"]
                     .iter()
-                    .any(|reserved| reserved.eq_ignore_ascii_case(&name));
+                    .any(|reserved| reserved.eq_ignore_ascii_case(&name))
+                    || (name == "Result"
+                        && !["1-0", "0-1", "1/2-1/2", "*"].contains(&value.as_str()));
                 let is_usable = name.starts_with(|c: char| c.is_ascii_alphabetic())
                     && !is_reserved
                     && pgn::tag(&game.tags, &name).is_none();

@@ -6,6 +6,8 @@ use serde::Serialize;
 use serde_json::json;
 use tokio::sync::watch;
 
+use crate::engine::evaluator::Client;
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum State {
@@ -22,6 +24,7 @@ const DONE: &str = "done";
 
 pub(super) struct Job {
     pub id: String,
+    pub client: Client,
     total: usize,
     progress: watch::Sender<Progress>,
 }
@@ -36,8 +39,8 @@ struct Progress {
 }
 
 impl Job {
-    pub(super) fn new(id: String, total: usize) -> Self {
-        Self { id, total, progress: watch::Sender::default() }
+    pub(super) fn new(id: String, client: Client, total: usize) -> Self {
+        Self { id, client, total, progress: watch::Sender::default() }
     }
 
     pub(super) fn is_running(&self) -> bool {

@@ -49,7 +49,7 @@ pub(super) async fn submit(
     let ticket = app.admission.admit(peer.client(false))?;
     let plans = run::plan(input, selection).await?;
     drop(ticket);
-    let job = app.jobs.add(plans.iter().map(|plan| plan.spots.len()).sum())?;
+    let job = app.jobs.add(peer.client(true), plans.iter().map(|plan| plan.spots.len()).sum())?;
     tokio::spawn(run::run(
         Arc::clone(&app),
         Arc::clone(&job),

@@ -3,7 +3,10 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::job::{Job, State};
-use crate::server::{error::ApiError, limits};
+use crate::{
+    engine::evaluator::Client,
+    server::{error::ApiError, limits},
+};
 
 const ID_BYTES: usize = 16;
 
@@ -24,14 +27,16 @@ impl Jobs {
         self.all().iter().for_each(|job| job.end(State::Cancelled));
     }
 
-    pub(super) fn add(&self, total: usize) -> Result<Arc<Job>, ApiError> {
-        if self.running() >= limits::RUNNING_JOBS {
+    pub(super) fn add(&self, client: Client, total: usize) -> Result<Arc<Job>, ApiError> {
+        // As with requests, a client gets no more places than it leaves free.
+        let own = self.all().iter().filter(|job| job.is_running() && job.client == client).count();
+        if own + self.running() >= limits::RUNNING_JOBS {
             return Err(ApiError::Busy("too many jobs are running"));
         }
         // An id is all that it takes to read or cancel a job, so it cannot be guessed.
         let mut id = [0; ID_BYTES];
         getrandom::fill(&mut id).map_err(|_| ApiError::Busy("no id could be drawn"))?;
-        let job = Arc::new(Job::new(format!("{:032x}", u128::from_be_bytes(id)), total));
+        let job = Arc::new(Job::new(format!("{:032x}", u128::from_be_bytes(id)), client, total));
         self.all().push(Arc::clone(&job));
         Ok(job)
     }
