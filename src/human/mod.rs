@@ -65,3 +65,6 @@ pub(crate) fn softmax(logits: impl Iterator<Item = f64>) -> Vec<f64> {
     chances.iter_mut().for_each(|chance| *chance /= total);
     chances
 }
+
+#[cfg(test)]
+mod tests;

@@ -3,7 +3,7 @@
 //! The rows of a position's facts add up to its summary, from which come a gate and a shift. The
 //! rows of a move's facts add up to its sum, which is gated, shifted and read by a hidden layer.
 
-use std::array;
+use std::{array, hint::black_box};
 
 use super::{
     features::{DIALS, Features},
@@ -75,6 +75,8 @@ impl Row {
                 *total += self.0[start + lane] * other.0[start + lane];
             }
         }
+        // Without this barrier the compiler works four lanes at a time, and training takes longer.
+        let mut lanes = black_box(lanes);
         for half in [8, 4, 2, 1] {
             for lane in 0..half {
                 lanes[lane] += lanes[lane + half];

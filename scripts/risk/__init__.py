@@ -1,0 +1,1 @@
+"""Training of the model behind --rating. scripts/train-risk runs it."""

@@ -1,0 +1,99 @@
+use proptest::prelude::*;
+use shakmaty::{CastlingMode, Color, EnPassantMode, Position, Role, fen::Fen, san::San};
+
+use super::{
+    tactics::{MATE, after_captures, after_checks, escapes},
+    *,
+};
+use crate::chess::random_games::{lines, seeded};
+
+const CLUB: Player = Player { rating: 1500, base_seconds: 600, increment_seconds: 0 };
+
+fn position(fen: &str) -> Chess {
+    let position = fen.parse::<Fen>().unwrap().into_position(CastlingMode::Chess960);
+    position.or_else(|error| error.ignore_too_much_material()).unwrap()
+}
+
+/// The chance of the game's last move.
+fn chance_of_last(game: &str, player: &Player) -> f64 {
+    let (mut position, mut last_move, mut chance) = (Chess::new(), None, 0.0);
+    for san in game.split(' ') {
+        let played = san.parse::<San>().unwrap().to_move(&position).unwrap();
+        let chances = move_chances(&position, last_move, player);
+        chance = chances.into_iter().find(|(one, _)| *one == played).unwrap().1;
+        position.play_unchecked(played);
+        last_move = Some(played);
+    }
+    chance
+}
+
+fn assert_is_distribution(position: &Chess, last_move: Option<Move>) {
+    let (moves, chances): (Vec<_>, Vec<_>) =
+        move_chances(position, last_move, &CLUB).into_iter().unzip();
+    assert_eq!(moves[..], position.legal_moves()[..]);
+    assert!(chances.iter().all(|chance| (0.0..=1.0).contains(chance)));
+    assert!(moves.is_empty() || (chances.iter().sum::<f64>() - 1.0).abs() < 1e-9);
+}
+
+#[test]
+fn people_take_back() {
+    assert!(chance_of_last("e4 e5 d4 exd4 Qxd4 Qf6 Qxf6 Nxf6", &CLUB) > 0.9);
+}
+
+#[test]
+fn weaker_players_walk_into_the_scholars_mate_more_often() {
+    let falls = |rating| chance_of_last("e4 e5 Bc4 Nc6 Qh5 Nf6", &Player { rating, ..CLUB });
+    assert!(falls(1000) > falls(2000));
+}
+
+#[test]
+fn a_player_beyond_the_data_counts_as_its_nearer_end() {
+    let chance = |rating, seconds| {
+        chance_of_last("e4", &Player { rating, base_seconds: seconds, increment_seconds: seconds })
+    };
+    assert_eq!(chance(0, 0), chance(*COVERED_RATINGS.start(), 0));
+    assert_eq!(chance(u16::MAX, u32::MAX), chance(*COVERED_RATINGS.end(), 7200));
+}
+
+#[test]
+fn crowded_bare_and_finished_boards_get_chances() {
+    for fen in [
+        "R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1",
+        "kb6/nn1qQqQq/qQqQqQqQ/QqQqQqQq/qQqQqQqQ/QqQqQqQq/qQqQq1NN/6BK w - - 0 1",
+        "k7/8/8/8/8/8/8/7K b - - 0 1",
+        "k7/8/8/8/8/8/8/5KR1 w G - 0 1",
+        "k7/8/8/8/8/8/8/6KR w H - 0 1",
+        "8/8/8/2k5/3Pp3/8/8/4K3 b - d3 0 1",
+        "k7/2Q5/8/8/8/8/8/7K b - - 0 1",
+    ] {
+        assert_is_distribution(&position(fen), None);
+    }
+}
+
+#[test]
+fn the_glance_sees_exchanges_forks_and_mates() {
+    let board = |placement: &str| placement.parse().unwrap();
+    assert_eq!(after_captures(&board("7k/8/8/3n4/8/8/8/K2R4"), Color::White), 5);
+    assert_eq!(after_captures(&board("7k/8/4p3/3n4/8/8/8/K2R4"), Color::White), 1);
+    assert_eq!(after_checks(&board("r3k3/8/8/3N4/8/8/8/7K"), Color::White, -2), 3);
+    assert_eq!(after_checks(&board("6k1/5ppp/8/8/8/8/8/R6K"), Color::White, 2), MATE);
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn every_position_of_a_game_gets_chances(line in lines(120)) {
+        let mut last_move = None;
+        for (state, played) in line.steps() {
+            let position = state.position();
+            assert_is_distribution(position, last_move);
+            last_move = played;
+            if position.is_check() && position.ep_square(EnPassantMode::Legal).is_none() {
+                let mut legal = position.legal_moves();
+                legal.retain(|one| one.promotion().is_none_or(|role| role == Role::Queen));
+                prop_assert_eq!(escapes(position.board(), position.turn()).count(), legal.len());
+            }
+        }
+    }
+}
