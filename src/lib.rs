@@ -2,18 +2,21 @@
 //! the share of bad moves among the ok and the bad. Start at [`Analyser`].
 
 mod analysis;
+mod cache;
 mod chess;
 mod cli;
 mod engine;
 mod error;
 mod human;
+mod input;
 mod metric;
 mod report;
+mod server;
 mod text;
 
 pub use analysis::{
     Analyser, Options,
-    reports::{LineReport, MoveReport, PositionReport},
+    reports::{LineReport, MoveReport, PositionReport, Risk},
 };
 pub use chess::{line::Line, score::Eval, state::Status};
 #[doc(hidden)]

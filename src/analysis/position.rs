@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use shakmaty::{Move, Position};
 
 use super::{
-    Analyser, Errand,
+    Analyser, Errand, metrics,
     reports::{EngineName, MoveReport, Played, PositionReport, ReportSettings, SCHEMA},
+    risk,
     scoring::{Scores, Scoring},
     settings::Settings,
 };
@@ -15,7 +16,7 @@ use crate::{
         fen, notation,
         state::{GameState, Status},
     },
-    engine::evaluator::{Evaluation, Limit, Work},
+    engine::evaluator::{Evaluation, Evaluator, Limit, Work},
     error::Result,
     metric::{
         classify::{Class, Counts},
@@ -32,17 +33,27 @@ impl Analyser {
         errand: &Errand,
         order: u64,
     ) -> Result<PositionReport> {
-        let mut report = blank_report(state, &self.settings, self.evaluator.name().await?);
+        let mut report = blank_report(state, &self.settings);
         if report.status == Status::Playing {
-            let scoring = Scoring {
-                evaluator: &*self.evaluator,
-                settings: &self.settings,
-                state,
-                errand,
-                order,
+            let scoring =
+                Scoring { evaluator: &*self.cache, settings: &self.settings, state, errand, order };
+            let maia = async {
+                match self.human_model.as_ref().filter(|_| self.settings.player.is_some()) {
+                    Some(model) => model.1.move_chances(state.canonical()).await.map(Some),
+                    None => Ok(None),
+                }
             };
-            fill(&mut report, state, scoring.run().await?);
+            let (mut scores, maia) = tokio::try_join!(scoring.run(), maia)?;
+            report.metrics =
+                self.settings.metrics.then(|| metrics::measure(state.position(), &scores));
+            fill(&mut report, state, &mut scores);
+            if let Some(player) = &self.settings.player {
+                risk::assess(&mut report, state, &scores, player, maia);
+            }
         }
+        let (name, work) = self.cache.name().await?;
+        report.engine.name = name;
+        report.work += work;
         report.played = played.map(|played| {
             let uci = notation::uci(state.position(), played);
             match report.moves.iter().find(|one| one.uci == uci) {
@@ -50,18 +61,19 @@ impl Analyser {
                 None => Played::Unscored { san: notation::san(state.position(), played), uci },
             }
         });
+        risk::judge_played(&mut report);
         Ok(report)
     }
 }
 
-fn blank_report(state: &GameState, settings: &Settings, engine: String) -> PositionReport {
+fn blank_report(state: &GameState, settings: &Settings) -> PositionReport {
     let (depth, movetime) = match settings.limit {
         Limit::Depth(depth) => (depth, None),
         Limit::Milliseconds(time) => (0, Some(time)),
     };
     PositionReport {
         schema: SCHEMA,
-        engine: EngineName { name: engine },
+        engine: EngineName { name: String::new() },
         depth,
         settings: ReportSettings {
             thresholds: settings.thresholds,
@@ -77,12 +89,15 @@ fn blank_report(state: &GameState, settings: &Settings, engine: String) -> Posit
         sharpness_range: None,
         flags: Vec::new(),
         moves: Vec::new(),
+        risk: None,
+        metrics: None,
         played: None,
+        searched_eval: None,
         work: Work::default(),
     }
 }
 
-fn fill(report: &mut PositionReport, state: &GameState, mut scores: Scores) {
+fn fill(report: &mut PositionReport, state: &GameState, scores: &mut Scores) {
     let (position, thresholds) = (state.position(), report.settings.thresholds);
     scores
         .moves
@@ -102,6 +117,7 @@ fn fill(report: &mut PositionReport, state: &GameState, mut scores: Scores) {
             loss,
             class,
             depth: last.map_or(0, |last| last.depth),
+            probability: None,
             bound: last.is_some_and(|last| last.lower_bound),
             continuation: last.map(|last| last.variation.clone()).unwrap_or_default(),
         });
@@ -110,6 +126,8 @@ fn fill(report: &mut PositionReport, state: &GameState, mut scores: Scores) {
         report.depth = scores.root.last().depth;
     }
     report.eval = Some(best.for_white(position.turn()));
+    report.searched_eval =
+        Some(scores.root.last().score.of_chosen_move().for_white(position.turn()));
     report.counts = Counts::of(report.moves.iter().map(|one| one.class));
     report.sharpness = report.counts.sharpness();
     let uncertain = scores.moves.iter().map(|one| (one.score, one.trend()));
@@ -129,15 +147,15 @@ mod tests {
             random_games,
             score::{Eval, Score},
         },
-        engine::evaluator::{Evaluator, Iteration, Priority, Request},
+        engine::evaluator::{Iteration, Priority, Request},
     };
 
     /// Scores a position by a hash of its pieces as the side to move sees them, differently at each depth.
     struct ColourBlind;
 
     impl Evaluator for ColourBlind {
-        fn name(&self) -> futures_util::future::BoxFuture<'_, Result<String>> {
-            Box::pin(async { Ok(String::new()) })
+        fn name(&self) -> futures_util::future::BoxFuture<'_, Result<(String, Work)>> {
+            Box::pin(async { Ok(Default::default()) })
         }
 
         fn evaluate(
@@ -178,12 +196,12 @@ mod tests {
             errand: &errand,
             order: 0,
         };
-        let mut report = blank_report(&state, &settings, String::new());
+        let mut report = blank_report(&state, &settings);
         if report.status == Status::Playing {
             fill(
                 &mut report,
                 &state,
-                futures_util::FutureExt::now_or_never(scoring.run()).unwrap().unwrap(),
+                &mut futures_util::FutureExt::now_or_never(scoring.run()).unwrap().unwrap(),
             );
         }
         report

@@ -3,6 +3,7 @@
 use std::{
     collections::BTreeMap,
     io::Read,
+    num::NonZeroU8,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -17,6 +18,7 @@ use crate::{
 };
 
 pub(crate) const MAX_DEPTH: u8 = 99;
+const DEFAULT_CACHE_MEGABYTES: f64 = 1000.0;
 const MAX_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, Default, Deserialize)]
@@ -25,15 +27,26 @@ pub(crate) struct Config {
     /// The engine to use when none is named.
     pub default: Option<String>,
     #[serde(default)]
-    pub engines: BTreeMap<String, NamedEngine>,
+    pub engines: BTreeMap<String, Runnable>,
+    #[serde(default)]
+    cache: CacheSettings,
     #[serde(skip)]
     pub path: Option<PathBuf>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CacheSettings {
+    path: Option<PathBuf>,
+    max_megabytes: Option<Positive>,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NamedEngine {
-    pub(super) argv: Argv,
+    pub(super) argv: Option<Argv>,
+    #[serde(default)]
+    pub(super) hosts: Vec<NamedHost>,
     pub(super) directory: Option<PathBuf>,
     #[serde(default)]
     pub(super) options: BTreeMap<String, OptionValue>,
@@ -41,6 +54,13 @@ pub(crate) struct NamedEngine {
     pub(super) score_scale: Option<Positive>,
     #[serde(default)]
     deadlines: DeadlineSeconds,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct NamedHost {
+    pub argv: Argv,
+    pub slots: Option<NonZeroU8>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -87,6 +107,14 @@ impl Config {
         Some(directories.config_dir().join("line_sharpness").join("engines.toml"))
     }
 
+    pub(crate) fn cache_path(&self) -> Option<PathBuf> {
+        self.cache.path.as_deref().map(|path| self.locate(path))
+    }
+
+    pub(crate) fn cache_max_bytes(&self) -> u64 {
+        (self.cache.max_megabytes.map_or(DEFAULT_CACHE_MEGABYTES, |limit| limit.0) * 1e6) as u64
+    }
+
     /// A path as the config means it: from the home directory after `~`, else from the config's own.
     pub(super) fn locate(&self, path: &Path) -> PathBuf {
         match (path.strip_prefix("~"), etcetera::home_dir()) {
@@ -112,6 +140,28 @@ impl NamedEngine {
 }
 
 // Values are checked while they are deserialised, so that an error knows its line.
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "NamedEngine")]
+pub(crate) struct Runnable(NamedEngine);
+
+impl TryFrom<NamedEngine> for Runnable {
+    type Error = &'static str;
+
+    fn try_from(engine: NamedEngine) -> Result<Self, Self::Error> {
+        (engine.argv.is_some() || !engine.hosts.is_empty())
+            .then_some(Self(engine))
+            .ok_or("an engine needs argv, or hosts")
+    }
+}
+
+impl std::ops::Deref for Runnable {
+    type Target = NamedEngine;
+
+    fn deref(&self) -> &NamedEngine {
+        &self.0
+    }
+}
 
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "Vec<String>")]
