@@ -3,12 +3,14 @@
 use std::time::Instant;
 
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
+use shakmaty::{Color, Position};
 
 use crate::{
-    Result, backward,
+    Result, Turn, backward,
     human::{
         features::Features,
         network::{GATE_ROWS, HIDDEN_ROWS, Network, ROWS, Row, WIDTH},
+        tactics::material,
     },
     turns,
 };
@@ -17,7 +19,7 @@ const SEED: u64 = 1;
 const BATCH: usize = 1024;
 const LEARNING_RATE: f32 = 0.003;
 const WARM_UP_STEPS: f32 = 100.0;
-const WEIGHT_DECAY: f32 = 0.1;
+const WEIGHT_DECAY: f32 = 0.25;
 /// Large enough to slow the rows of rare facts, which would otherwise learn their few examples.
 const EPSILON: f32 = 0.05;
 /// A position given as a FEN has no last move, so the network must do without one too.
@@ -60,6 +62,18 @@ impl AdamW {
     }
 }
 
+/// The first moves, lopsided games and the fastest play teach little, so only some are kept.
+fn share_kept(turn: &Turn) -> f64 {
+    let [white, black] = Color::ALL.map(|side| material(turn.position.board(), side));
+    if turn.position.fullmoves().get() <= 2 {
+        0.3
+    } else if white.abs_diff(black) >= 8 || turn.player.leisure() < -1.5 {
+        0.5
+    } else {
+        1.0
+    }
+}
+
 fn examples<'a>(
     games: impl Iterator<Item = &'a String>,
     random: &mut StdRng,
@@ -67,6 +81,9 @@ fn examples<'a>(
     let mut examples = Vec::new();
     for game in games {
         for turn in turns(game)? {
+            if !random.random_bool(share_kept(&turn)) {
+                continue;
+            }
             let last_move = turn.last_move.filter(|_| !random.random_bool(SHARE_WITHOUT_LAST_MOVE));
             let (moves, features) = Features::of(&turn.position, last_move, &turn.player);
             let played = moves.iter().position(|&one| Some(one) == turn.played);

@@ -12,7 +12,12 @@ mod human;
 mod backward;
 mod fit;
 
-use std::{env, error::Error, fs, io};
+use std::{
+    env,
+    error::Error,
+    fs, io,
+    time::{Duration, Instant},
+};
 
 use shakmaty::{CastlingMode, Chess, Move, Position, san::SanPlus};
 
@@ -51,12 +56,19 @@ fn turns(game: &str) -> Result<Vec<Turn>> {
     Ok(turns)
 }
 
-fn print_chances(game: &str) -> Result<()> {
-    let Turn { position, last_move, player, .. } = turns(game)?.pop().ok_or("no position")?;
-    for (one, chance) in human::move_chances(&position, last_move, &player) {
-        print!("{} {chance:e} ", one.to_uci(CastlingMode::Standard));
+fn print_chances(games: &[String]) -> Result<()> {
+    let mut spent = Duration::ZERO;
+    for game in games {
+        let Turn { position, last_move, player, .. } = turns(game)?.pop().ok_or("no position")?;
+        let start = Instant::now();
+        let chances = human::move_chances(&position, last_move, &player);
+        spent += start.elapsed();
+        for (one, chance) in chances {
+            print!("{} {chance:e} ", one.to_uci(CastlingMode::Standard));
+        }
+        println!();
     }
-    println!();
+    eprintln!("the model took {:.0?} a position", spent / games.len().max(1) as u32);
     Ok(())
 }
 
@@ -66,7 +78,7 @@ fn main() -> Result<()> {
         [verb, weights, epochs] if verb == "fit" => {
             Ok(fs::write(weights, fit::weights(&games, epochs.parse()?)?)?)
         }
-        [verb] if verb == "chances" => games.iter().try_for_each(|game| print_chances(game)),
+        [verb] if verb == "chances" => print_chances(&games),
         _ => Err("usage: train_prior (fit WEIGHTS EPOCHS | chances) < GAMES".into()),
     }
 }

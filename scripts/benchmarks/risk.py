@@ -155,7 +155,7 @@ def compare_with_maia(found: Sequence[Case], lc0: str) -> None:
         corrected += cases(nearest, *SHALLOW, "--config", config, "--human-model", "maia")
     program("`--rating` with `--human-model`", corrected)
 
-    guesses = dict(zip(turns, maia.chances(lc0, weights, turns), strict=True))
+    guesses = dict(zip(turns, maia.chances(lc0, weights, turns, with_history=True), strict=True))
     risk = column(found, lambda case: sum(guesses[case.turn][move] for move in case.bad_moves))
     hit = hits(found, lambda case: guesses[case.turn])
     predictor("Maia alone", found, risk, hit)

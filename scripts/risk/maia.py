@@ -9,6 +9,7 @@ import chess
 from speed.uci import Engine
 
 from .games import Turn
+from .label import bare_fen
 
 RATINGS = (1100, 1300, 1500, 1700, 1900)
 MOVE_STATISTICS = re.compile(r"info string (\w{4,5}) +\( *\d+ *\).*\(P: *([\d.]+)%\)")
@@ -29,7 +30,9 @@ def ask(lc0: Engine, board: chess.Board) -> dict[str, float]:
     return {move: percent / sum(found.values()) for move, percent in found.items()}
 
 
-def chances(program: str, weights: Path, turns: Sequence[Turn]) -> list[dict[str, float]]:
+def chances(
+    program: str, weights: Path, turns: Sequence[Turn], *, with_history: bool
+) -> list[dict[str, float]]:
     """For each turn, the chances from the network nearest to the mover's rating."""
     found = {}
     for rating in RATINGS:
@@ -44,5 +47,6 @@ def chances(program: str, weights: Path, turns: Sequence[Turn]) -> list[dict[str
                 lc0.send(f"setoption name {name} value {value}")
             for turn in turns:
                 if nearest(turn.rating) == rating:
-                    found[turn] = ask(lc0, turn.board())
+                    board = turn.board()
+                    found[turn] = ask(lc0, board if with_history else chess.Board(bare_fen(board)))
     return [found[turn] for turn in turns]

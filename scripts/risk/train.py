@@ -10,8 +10,8 @@ from . import correction, games, label, maia, prior
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/train-risk", description=__doc__)
     parser.add_argument("games", type=Path, help="a gzipped table: see docs/risk.md")
-    parser.add_argument("--epochs", type=int, default=3, help="0 keeps the first stage as it is")
-    parser.add_argument("--labels", type=int, default=4000, help="positions for the second stage")
+    parser.add_argument("--epochs", type=int, default=5, help="0 keeps the first stage as it is")
+    parser.add_argument("--labels", type=int, default=3500, help="positions for the second stage")
     parser.add_argument("--engine", default="stockfish", help="the engine that scores them")
     parser.add_argument("--lc0", help="also refit the second stage for Maia, with this program")
     parser.add_argument("--maia", type=Path, help="the folder of maia-1100.pb.gz and the others")
@@ -32,7 +32,8 @@ def main() -> None:
     turns = [turn for turn, _ in labelled]
     correction.write("own", correction.fit(labelled, prior.chances(turns)))
     if arguments.lc0:
-        guesses = maia.chances(arguments.lc0, arguments.maia, turns)
+        # The program gives lc0 a bare position.
+        guesses = maia.chances(arguments.lc0, arguments.maia, turns, with_history=False)
         correction.write("maia", correction.fit(labelled, guesses))
 
 

@@ -6,7 +6,7 @@ pub(crate) mod features;
 pub(crate) mod network;
 mod survey;
 mod tables;
-mod tactics;
+pub(crate) mod tactics;
 
 use std::{ops::RangeInclusive, sync::LazyLock};
 

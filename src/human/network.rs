@@ -33,13 +33,15 @@ pub(crate) struct Network {
     pub rows: Vec<Row>,
 }
 
-/// Every layer's values for one position. Training reads them all.
+/// Every layer's values for one position.
+#[allow(dead_code, reason = "examples/train_prior reads the layers")]
 pub(crate) struct Pass {
     pub summary: Row,
     pub gate: Row,
     pub moves: Vec<MovePass>,
 }
 
+#[allow(dead_code, reason = "examples/train_prior reads the layers")]
 pub(crate) struct MovePass {
     pub sum: Row,
     pub first: Row,

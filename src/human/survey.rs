@@ -84,6 +84,17 @@ impl Survey {
         })
     }
 
+    /// The dearest piece that the one on a square shields from an attack along a line.
+    pub(super) fn screened(&self, square: Square, owner: Color) -> Option<Role> {
+        let (board, occupied) = (&self.board, self.board.occupied());
+        let pinners = self.attackers(square, !owner) & board.sliders();
+        let behind = pinners.into_iter().flat_map(|pinner| {
+            let line = attacks::queen_attacks(square, occupied) & attacks::ray(pinner, square);
+            line & board.by_color(owner)
+        });
+        behind.filter_map(|shielded| board.role_at(shielded)).max()
+    }
+
     /// The side's pieces that must mind an attack by this role: the dearer and the undefended.
     pub(super) fn prey(&self, side: Color, hunter: Role) -> Bitboard {
         let board = &self.board;

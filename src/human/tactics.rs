@@ -11,7 +11,7 @@ pub(super) fn worth(role: Role) -> i32 {
     [1, 3, 3, 5, 9, 40][role as usize - 1]
 }
 
-pub(super) fn material(board: &Board, side: Color) -> i32 {
+pub(crate) fn material(board: &Board, side: Color) -> i32 {
     let count = |role| (board.by_role(role) & board.by_color(side)).count() as i32;
     Role::ALL[..5].iter().map(|&role| worth(role) * count(role)).sum()
 }

@@ -1,6 +1,6 @@
 //! The facts about one move.
 
-use shakmaty::{Bitboard, CastlingSide, Chess, Color, Move, Position, Role, Square, attacks};
+use shakmaty::{Bitboard, CastlingSide, Chess, Color, Move, Position, Rank, Role, Square, attacks};
 
 use super::{
     Facts, THEM, US, amount, balance, centred, piece_index, role_index, role_or_none,
@@ -9,7 +9,7 @@ use super::{
 use crate::human::{
     survey::Survey,
     tables::*,
-    tactics::{after_captures, after_checks, cheapest, checkers, escapes, material, worth},
+    tactics::{after_captures, after_checks, cheapest, checkers, escapes, material, reach, worth},
 };
 
 pub(super) struct Outcome<'a> {
@@ -53,8 +53,8 @@ impl<'a> Outcome<'a> {
         self.describe_tactics(facts);
         let rivals = rivals.ilog2() as usize;
         facts.add(REGRET, [amount(best - self.gain), rivals]);
-        if let Some(last) = self.scene.last_move {
-            self.describe_answer(last, facts);
+        if let Some((last, earlier)) = &self.scene.last {
+            self.describe_answer(*last, earlier, facts);
         }
     }
 
@@ -113,6 +113,27 @@ impl<'a> Outcome<'a> {
         if crowds[0].any() {
             facts.add(TARGET_CROWD, [role, crowds[0].count(), crowds[1].count()]);
         }
+        if let Some(victim) = self.played.capture() {
+            let before = &self.scene.survey;
+            let menaced = before.board.attacks_from(to) & before.board.white();
+            let menace = menaced.into_iter().map(|square| before.danger(square, US)).max();
+            facts.add(VICTIM, [role_index(victim), to.rank() as usize, menace.unwrap_or(0)]);
+        }
+        let is_equal =
+            |square| after.board.role_at(square).map(worth) == Some(worth(self.played.role()));
+        let trades = self.played.capture().map(worth) == Some(worth(self.played.role()));
+        if self.safe && crowds[0].any() && (trades || crowds[0].into_iter().any(is_equal)) {
+            facts.add(TRADE, [role, centred(self.scene.lead / 2, 2), trades.into()]);
+        }
+        let beside = attacks::pawn_attacks(US, to);
+        let ahead = [8, 16, 32].into_iter().fold(beside, |ahead, step| ahead | ahead.shift(step));
+        if self.safe
+            && to.rank() >= Rank::Fourth
+            && ahead.is_disjoint(after.board.by_piece(THEM.pawn()))
+        {
+            let held = after.sides[US].pawn_attacks.contains(to);
+            facts.add(OUTPOST, [role, to.rank() as usize - Rank::Fourth as usize, held.into()]);
+        }
         let chasers = attacks::pawn_attacks(US, to).shift(8) & after.board.by_piece(THEM.pawn());
         facts.add(TARGET_FREEDOM, [role, after.safe_reach(to).count(), chasers.any().into()]);
     }
@@ -128,6 +149,20 @@ impl<'a> Outcome<'a> {
                 let danger = after.danger(square, other.color);
                 let is_new = !seen_before.contains(square);
                 facts.add(CONTACT, [role, piece_index(other), danger, is_new.into()]);
+                if other.color == THEM && other.role != Role::King && is_new && self.safe {
+                    let pinned = after.screened(square, THEM) > Some(other.role.max(Role::Bishop));
+                    let exits = after.safe_reach(square).count();
+                    facts.add(CORNERS, [role_index(other.role), exits, pinned.into()]);
+                }
+            }
+        }
+        for square in seen & !seen_before & board.white() & !after.attacked_pieces() {
+            let was_loose = !self.scene.survey.sides[US].attacks.contains(square);
+            let friend = board.role_at(square).filter(|&friend| friend != Role::King);
+            if let Some(friend) =
+                friend.filter(|_| self.safe && (was_loose || board.sliders().contains(square)))
+            {
+                facts.add(SUPPORT, [role, role_index(friend), was_loose.into()]);
             }
         }
         let behind = attacks::attacks(to, piece, board.occupied() & !seen) & !seen;
@@ -223,7 +258,7 @@ impl<'a> Outcome<'a> {
         }
     }
 
-    fn describe_answer(&self, last: Move, facts: &mut Facts) {
+    fn describe_answer(&self, last: Move, earlier: &Survey, facts: &mut Facts) {
         let (before, after, safe) = (&self.scene.survey, &self.after, usize::from(self.safe));
         let arrival = landing(last, THEM);
         let left = last.from().unwrap_or(arrival);
@@ -233,6 +268,18 @@ impl<'a> Outcome<'a> {
             facts.add(RECAPTURE, [self.role, last.is_capture().into(), safe]);
         } else if after.board.attacks_from(self.to).contains(arrival) {
             facts.add(HITS_LAST, [self.role, role_index(last.role()), safe]);
+        }
+        if self.to != arrival {
+            let was_open =
+                reach(&earlier.board, self.from, self.played.role().of(US)).contains(self.to);
+            let [was, is] = [earlier, before].map(|survey| survey.attackers(self.to, THEM).count());
+            if (!was_open || was != is) && !self.played.is_castle() {
+                let guards = centred(is as i32 - was as i32, 1);
+                facts.add(NEW_CHANCE, [self.role, was_open.into(), safe, guards]);
+            }
+            if self.played.is_capture() {
+                facts.add(NEW_PREY, [earlier, before].map(|survey| amount(survey.loss(self.to))));
+            }
         }
         let threat = |survey: &Survey| {
             let hit = survey.board.attacks_from(arrival) & survey.board.white();

@@ -13,7 +13,8 @@ use crate::human::{
 
 pub(super) struct Scene {
     pub survey: Survey,
-    pub last_move: Option<Move>,
+    /// The last move, and the board before it.
+    pub last: Option<(Move, Survey)>,
     /// Our lead in material.
     pub lead: i32,
     /// What a check would win them if it were their turn.
@@ -65,6 +66,17 @@ pub(super) fn neighbours(
     })
 }
 
+/// The board before their move, but for a castled rook or a pawn taken en passant.
+fn undone(board: &Board, last: Move) -> Board {
+    let (mut board, arrival) = (board.clone(), landing(last, THEM));
+    board.discard_piece_at(arrival);
+    if let Some(taken) = last.capture().filter(|_| !last.is_en_passant()) {
+        board.set_piece_at(arrival, taken.of(US));
+    }
+    board.set_piece_at(last.from().unwrap_or(arrival), last.role().of(THEM));
+    board
+}
+
 impl Scene {
     pub(super) fn of(position: &Chess, last_move: Option<Move>) -> Self {
         let board = turned_board(position.board(), position.turn());
@@ -75,14 +87,10 @@ impl Scene {
             let by_captures = after_captures(&board, THEM);
             after_checks(&board, THEM, by_captures) - by_captures
         };
+        let last = last_move.map(|last| turned_move(last, position.turn()));
+        let last = last.map(|last| (last, Survey::of(undone(&board, last))));
         let survey = Survey::of(board);
-        Self {
-            forks: [US, THEM].map(|side| survey.forks(side)),
-            survey,
-            last_move: last_move.map(|last| turned_move(last, position.turn())),
-            lead,
-            threat,
-        }
+        Self { forks: [US, THEM].map(|side| survey.forks(side)), survey, last, lead, threat }
     }
 
     /// `best` is the most material that any move wins.
@@ -109,10 +117,12 @@ impl Scene {
         facts.add(COLOUR_AND_CHECK, [(mover == US).into(), checkers(board, US).any().into()]);
         facts.add(STAKES, [US, THEM].map(|side| amount(survey.sides[side].worst[0])));
         facts.add(BEST_OUTCOME, [balance(best), (self.threat > 0).into()]);
-        if let Some(last) = self.last_move {
+        if let Some((last, ref earlier)) = self.last {
             let arrival = landing(last, THEM);
             facts.add(LAST_ARRIVAL, [role_index(last.role()), arrival as usize]);
             facts.add(LAST_CAPTURE, [role_or_none(last.capture()), amount(survey.loss(arrival))]);
+            facts.add(LAST_DEPARTURE, [last.from().unwrap_or(arrival) as usize]);
+            facts.add(OUR_NEW_STAKES, [earlier, survey].map(|one| amount(one.sides[US].worst[0])));
         }
     }
 
@@ -136,7 +146,14 @@ impl Scene {
                 facts.add(ORIGIN_CONTACT, [role, piece_index(piece), danger]);
             }
         }
-        if let Some(last) = self.last_move {
+        if let Some(shielded) = survey.screened(from, US) {
+            facts.add(ORIGIN_SCREENS, [role, role_index(shielded)]);
+        }
+        if let Some((last, ref earlier)) = self.last {
+            let [was, is] = [earlier, survey].map(|survey| survey.danger(from, US));
+            if was + is > 0 {
+                facts.add(ORIGIN_NEW_DANGER, [role, was, is]);
+            }
             let arrival = landing(last, THEM);
             let hit = if attackers.contains(arrival) { survey.danger(from, US) } else { 0 };
             facts.add(
