@@ -10,7 +10,11 @@ mod error;
 mod human;
 mod input;
 mod metric;
+mod play;
+mod queens;
 mod report;
+mod retro;
+mod search;
 mod server;
 mod text;
 

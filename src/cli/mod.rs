@@ -8,8 +8,14 @@ mod engines;
 mod exit;
 mod find;
 mod logging;
+mod moves;
+mod perft;
+mod play;
+mod queens;
+mod retro;
 mod serve;
 mod terminal;
+mod uci;
 
 use std::process::ExitCode;
 
@@ -49,6 +55,18 @@ enum Command {
     Cache(cache::Arguments),
     /// List the configured and installed engines, or check one
     Engines(engines::Arguments),
+    /// List the legal moves, best first by a quick score
+    Moves(moves::Arguments),
+    /// Count the move sequences of a given length
+    Perft(perft::Arguments),
+    /// Play a game in the terminal
+    Play(play::Arguments),
+    /// Place queens so that none attacks another
+    Queens(queens::Arguments),
+    /// Run the built-in engine, speaking UCI
+    Uci,
+    /// Find the last moves, and whether a position can have arisen at all
+    Retro(retro::Arguments),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -65,6 +83,12 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Serve(arguments)) => exit::block_on(serve::run(arguments)),
         Some(Command::Cache(arguments)) => cache::run(arguments),
         Some(Command::Engines(arguments)) => exit::until_interrupted(engines::run(arguments)),
+        Some(Command::Moves(arguments)) => moves::run(arguments),
+        Some(Command::Perft(arguments)) => perft::run(arguments),
+        Some(Command::Play(arguments)) => play::run(arguments),
+        Some(Command::Queens(arguments)) => queens::run(arguments),
+        Some(Command::Uci) => uci::run(),
+        Some(Command::Retro(arguments)) => retro::run(arguments),
         Some(Command::Completions { shell }) => completions(shell),
     })
 }

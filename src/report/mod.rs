@@ -7,6 +7,7 @@ pub(crate) mod find;
 pub(crate) mod html;
 pub(crate) mod json;
 mod phrases;
+pub(crate) mod retro;
 pub(crate) mod style;
 mod svg;
 pub(crate) mod text;

@@ -10,6 +10,7 @@ fn wrong_input_is_named_and_exits_with_2() {
         ("e4 e5 Nf4", &["move 2. \"Nf4\" is illegal", "rnbqkbnr/pppp1ppp", "Nf3"][..]),
         ("d4 d5 Nf3 Nf6 Nd2", &["ambiguous", "Nbd2"]),
         ("-f '8/8/8/8/8/8/8/K7 w'", &["a king is missing"]),
+        ("-d 3 batch games.pgn", &["batch is a command"]),
         ("-d 0", &["from 1 to 99"]),
         ("-d 300", &["from 1 to 99"]),
         ("-j 0", &["from 1 to 512"]),
