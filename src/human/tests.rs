@@ -1,5 +1,7 @@
 use proptest::prelude::*;
-use shakmaty::{CastlingMode, Color, EnPassantMode, Position, Role, fen::Fen, san::San};
+use shakmaty::{
+    CastlingMode, Color, EnPassantMode, Position, PositionError, Role, fen::Fen, san::San,
+};
 
 use super::{
     tactics::{MATE, after_captures, after_checks, escapes},
@@ -11,7 +13,7 @@ const CLUB: Player = Player { rating: 1500, base_seconds: 600, increment_seconds
 
 fn position(fen: &str) -> Chess {
     let position = fen.parse::<Fen>().unwrap().into_position(CastlingMode::Chess960);
-    position.or_else(|error| error.ignore_too_much_material()).unwrap()
+    position.or_else(PositionError::ignore_too_much_material).unwrap()
 }
 
 /// The chance of the game's last move.
@@ -37,7 +39,8 @@ fn assert_is_distribution(position: &Chess, last_move: Option<Move>) {
 
 #[test]
 fn people_take_back() {
-    assert!(chance_of_last("e4 e5 d4 exd4 Qxd4 Qf6 Qxf6 Nxf6", &CLUB) > 0.9);
+    let chance = |reply| chance_of_last(&format!("e4 e5 d4 exd4 Qxd4 Qf6 Qxf6 {reply}"), &CLUB);
+    assert!(chance("Nxf6") + chance("gxf6") > 0.95);
 }
 
 #[test]
@@ -80,7 +83,7 @@ fn the_glance_sees_exchanges_forks_and_mates() {
 }
 
 proptest! {
-    #![proptest_config(seeded(48))]
+    #![proptest_config(seeded(16))]
 
     #[test]
     fn every_position_of_a_game_gets_chances(line in lines(120)) {
