@@ -6,7 +6,7 @@ pub(crate) mod features;
 pub(crate) mod network;
 mod survey;
 mod tables;
-mod tactics;
+pub(crate) mod tactics;
 
 use std::{ops::RangeInclusive, sync::LazyLock};
 
@@ -65,3 +65,6 @@ pub(crate) fn softmax(logits: impl Iterator<Item = f64>) -> Vec<f64> {
     chances.iter_mut().for_each(|chance| *chance /= total);
     chances
 }
+
+#[cfg(test)]
+mod tests;
