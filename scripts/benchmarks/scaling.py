@@ -54,7 +54,7 @@ def main() -> None:
     only = parser.parse_args().only
     with tempfile.TemporaryDirectory() as scratch:
         if only != "balance":
-            efficiency(Path(scratch), games=20, depth=2)
+            efficiency(Path(scratch), games=12, depth=2)
         if only != "efficiency":
             balance(Path(scratch), games=2000, engine="builtin", depth=1)
 

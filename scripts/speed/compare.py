@@ -125,7 +125,7 @@ def against_plain() -> None:
 
 
 def against_multipv() -> None:
-    compare(samples(DATA, "report", 8, 4), [plain, multipv, staged])
+    compare(samples(DATA, "report", 4, 2), [plain, multipv, staged])
 
 
 def tactics() -> None:
@@ -173,11 +173,11 @@ def seconds_for(*arguments: object) -> float:
 
 
 def growth() -> None:
-    for plies in (5, 10, 40):
+    for plies in (2, 5, 10):
         print(f"{plies} plies at depth 15: {seconds_for('--no-cache', '-l', *game(plies)):.1f} s")
     for depth in (9, 12, 15, 18):
-        seconds = seconds_for("--no-cache", "-d", depth, "-l", *game(5))
-        print(f"5 plies at depth {depth}: {seconds:.1f} s")
+        seconds = seconds_for("--no-cache", "-d", depth, *game(10))
+        print(f"one position at depth {depth}: {seconds:.1f} s")
 
 
 def cached() -> None:

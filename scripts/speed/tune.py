@@ -26,7 +26,7 @@ from .uci import Engine, Iteration
 Array = NDArray[np.float64]
 Trace = list[Iteration]
 DEPTH, DEEP, PUZZLE_DEPTH, SHALLOWEST_STOP = 15, 18, 12, 8
-MOST_DOUBT, REOPENING_DOUBT = 0.35, 0.5
+SHALLOWEST_FORCING_STOP, MOST_DOUBT, REOPENING_DOUBT = 12, 0.35, 0.5
 
 
 @dataclass
@@ -172,7 +172,7 @@ def doubt(weights: Array, trace: Trace, forcing: bool, best: int) -> float:
 
 
 def stopped(weights: Array, rule: Rule, trace: Trace, forcing: bool, best: int, full: int) -> Trace:
-    for depth in range(SHALLOWEST_STOP, full):
+    for depth in range(SHALLOWEST_FORCING_STOP if forcing else SHALLOWEST_STOP, full):
         so_far = up_to(trace, depth)
         allowed = min(MOST_DOUBT, rule.tolerance * (depth / full) ** rule.growth)
         allowed *= rule.forcing_share if forcing else 1
@@ -263,7 +263,7 @@ def main() -> None:
     for rule in [chosen, *(Rule(*values) for values in others)]:
         print(describe(weights, rule, positions, tactics))
     deep = [(p, staged(weights, chosen, p)[0]) for p in positions if p.root[-1].depth == DEEP]
-    for width in (1.0, 1.5, 1.75, 2.0, 2.25, 2.5):
+    for width in (1.0, 1.5, 1.75, 2.1, 2.5):
         ranges = [(*ratio_range(weights, p, it, width), metric.ratio(truth(p))) for p, it in deep]
         held = fmean(low <= deeper <= high for low, high, deeper in ranges)
         print(f"width {width}: holds {held:.0%}, spans {fmean(r[1] - r[0] for r in ranges):.2f}")

@@ -20,8 +20,10 @@ const SPREAD: [f64; 5] = [1.18, -1.11, 0.41, 0.53, 0.27];
 const TOLERANCE: f64 = 1.2;
 const GROWTH: f64 = 5.5;
 const MOST_DOUBT: f64 = 0.35;
-/// A sacrifice looks plainly bad until it is seen to win, so forcing moves get far less tolerance.
+/// A sacrifice looks plainly bad until it is seen to win, so forcing moves get far less tolerance,
+/// and a later first stop.
 const FORCING_SHARE: f64 = 0.03;
+const SHALLOWEST_FORCING_STOP: u8 = 12;
 const REOPENING_DOUBT: f64 = 0.5;
 /// How many spreads each score moves, all one way, to give an end of the ratio's range.
 const RANGE_WIDTH: f64 = 2.1;
@@ -80,6 +82,9 @@ impl Trend {
         // A proved mate against the mover stays one.
         if matches!(self.latest.eval(), Eval::Mate(moves) if moves < 0) {
             return true;
+        }
+        if self.forcing && self.depth < SHALLOWEST_FORCING_STOP {
+            return false;
         }
         let progress = f64::from(self.depth) / f64::from(full_depth);
         let tolerance = (TOLERANCE * progress.powf(GROWTH)).min(MOST_DOUBT);
