@@ -1,36 +1,28 @@
 """`find` from 20 common openings, at 8 plies and depth 12: its time, its gain and its soundness."""
 
+import csv
+import gzip
 import tempfile
 import time
+from collections import Counter
 from statistics import fmean, median
 from typing import Any
 
-from program import report
+from program import DATA, report
 
 PLIES, DEPTH, CHECK_DEPTH, MAX_LOSS, SLACK = 8, 12, 16, 0.5, 0.2
-# The side to move searches.
-OPENINGS = [
-    "e4 e5 Nf3 Nc6 Bb5",
-    "e4 e5 Nf3 Nc6 Bc4 Bc5",
-    "e4 e5 Nf3 Nc6 d4",
-    "e4 e5 Nf3 Nf6",
-    "e4 e5 Nc3",
-    "e4 c5 Nf3 d6",
-    "e4 c5 Nf3 Nc6",
-    "e4 c5 c3",
-    "e4 e6 d4 d5",
-    "e4 c6 d4 d5 e5",
-    "e4 d5",
-    "e4 d6 d4 Nf6 Nc3",
-    "d4 d5 c4 e6",
-    "d4 d5 c4 c6",
-    "d4 d5 Bf4",
-    "d4 Nf6 c4 g6 Nc3",
-    "d4 Nf6 c4 e6 Nc3 Bb4",
-    "d4 f5",
-    "c4 e5 Nc3",
-    "Nf3 d5 g3",
-]
+OPENINGS_A_SIDE, OPENING_PLIES = 10, (7, 8)
+
+
+def common_openings() -> list[list[str]]:
+    """The commonest starts of real games with each side to move. None leads into another."""
+    with gzip.open(DATA / "games.tsv.gz", "rt", encoding="utf-8") as file:
+        games = [row["moves"].split() for row in csv.DictReader(file, delimiter="\t")]
+    chosen: list[list[str]] = []
+    for plies in OPENING_PLIES:
+        starts = Counter(tuple(game[:plies]) for game in games if game[: plies - 1] not in chosen)
+        chosen += [list(start) for start, _ in starts.most_common(OPENINGS_A_SIDE)]
+    return chosen
 
 
 def difficulty(position: Any) -> float:
@@ -58,7 +50,7 @@ def deep_loss(moves: list[str], line: list[str]) -> float:
 
 def main() -> None:
     times, gains, losses = [], [], []
-    for moves in map(str.split, OPENINGS):
+    for moves in common_openings():
         with tempfile.TemporaryDirectory() as scratch:
             common: list[object] = ["--cache", f"{scratch}/cache", "-d", DEPTH]
             side = "black" if len(moves) % 2 else "white"

@@ -125,7 +125,7 @@ def against_plain() -> None:
 
 
 def against_multipv() -> None:
-    compare(samples(DATA, "report", 4, 2), [plain, multipv, staged])
+    compare(samples(DATA, "report", 15, 5), [plain, multipv, staged])
 
 
 def tactics() -> None:

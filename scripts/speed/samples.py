@@ -13,6 +13,7 @@ import chess
 Part = Literal["tune", "report"]
 SEED = 1
 HARD_PUZZLE = 2000
+ENDGAME_PIECES = 12
 MIDDLEGAME_PLIES = (20, 60)
 
 
@@ -66,10 +67,14 @@ def samples(data: Path, part: Part, opening_count: int, middlegame_count: int) -
     )
 
 
+def puzzle_rows(data: Path) -> list[dict[str, str]]:
+    with gzip.open(data / "puzzles.csv.gz", "rt", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
 def puzzles(data: Path, count: int) -> list[tuple[str, str]]:
     """Hard puzzles, as a FEN and the move that solves it. They stand in for test suites."""
-    with gzip.open(data / "puzzles.csv.gz", "rt", encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file) if int(row["Rating"]) >= HARD_PUZZLE]
+    rows = [row for row in puzzle_rows(data) if int(row["Rating"]) >= HARD_PUZZLE]
     found = []
     for row in rows[:count]:
         board = chess.Board(row["FEN"])
@@ -77,3 +82,22 @@ def puzzles(data: Path, count: int) -> list[tuple[str, str]]:
         board.push_uci(mistake)
         found.append((board.fen(), solution))
     return found
+
+
+def is_forcing(board: chess.Board, move: chess.Move) -> bool:
+    return bool(board.is_capture(move) or move.promotion or board.gives_check(move))
+
+
+def quiet_solutions(data: Path, count: int) -> list[tuple[str, str]]:
+    """The solver's quiet moves anywhere in the hardest puzzles, short of the endgame."""
+    found: list[tuple[str, str]] = []
+    for row in sorted(puzzle_rows(data), key=lambda row: -int(row["Rating"])):
+        board = chess.Board(row["FEN"])
+        for ply, move in enumerate(map(chess.Move.from_uci, row["Moves"].split())):
+            is_quiet = not (is_forcing(board, move) or board.is_check())
+            if ply % 2 and is_quiet and len(board.piece_map()) > ENDGAME_PIECES:
+                found.append((board.fen(), move.uci()))
+            board.push(move)
+        if len(found) >= count:
+            break
+    return found[:count]

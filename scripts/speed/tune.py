@@ -20,13 +20,13 @@ from program import DATA, KEPT
 
 from . import metric
 from .metric import BAD, CLAMP, OK, Classes, clamp
-from .samples import Sample, puzzles, samples
+from .samples import Sample, is_forcing, puzzles, quiet_solutions, samples
 from .uci import Engine, Iteration
 
 Array = NDArray[np.float64]
 Trace = list[Iteration]
-DEPTH, DEEP, PUZZLE_DEPTH, SHALLOWEST_STOP = 15, 18, 12, 8
-SHALLOWEST_FORCING_STOP, MOST_DOUBT, REOPENING_DOUBT = 12, 0.35, 0.5
+DEPTH, DEEP, PUZZLE_DEPTH, SHALLOWEST_FITTED = 15, 18, 12, 7
+SHALLOWEST_STOP, SHALLOWEST_TACTICAL_STOP, MOST_DOUBT, REOPENING_DOUBT = 9, 12, 0.35, 0.5
 
 
 @dataclass
@@ -42,14 +42,11 @@ class Rule:
     tolerance: float
     growth: float
     forcing_share: float
+    steady_drift: float
 
 
 def bare_fen(board: chess.Board) -> str:
     return board.epd() + " 0 1"
-
-
-def is_forcing(board: chess.Board, move: chess.Move) -> bool:
-    return bool(board.is_capture(move) or move.promotion or board.gives_check(move))
 
 
 def record(engine: Engine, sample: Sample, depth: int) -> dict[str, object]:
@@ -83,7 +80,8 @@ def ensure_recorded(program: str, data: Path, positions: Path, tactics: Path) ->
             ]
             positions.write_text("".join(json.dumps(row) + "\n" for row in rows))
         if not tactics.exists():
-            rows = [record_puzzle(engine, *puzzle) for puzzle in puzzles(data, 900)]
+            chosen = puzzles(data, 900) + quiet_solutions(data, 5000)
+            rows = [record_puzzle(engine, *puzzle) for puzzle in chosen]
             tactics.write_text("".join(json.dumps(row) + "\n" for row in rows))
 
 
@@ -99,14 +97,14 @@ def load(line: str) -> Recording:
     )
 
 
-def load_puzzles(path: Path) -> list[tuple[int, Trace, bool]]:
-    """The best score, the solution's trace and whether it is forcing, where depth makes it ok."""
+def load_puzzles(path: Path) -> list[tuple[Trace, Trace, bool]]:
+    """The position's trace, the solution's and whether it is forcing, where depth makes it ok."""
     found = []
     for row in map(json.loads, path.read_text().splitlines()):
-        best, trace = row["root"][-1][1], [Iteration(*one) for one in row["child"] or []]
-        if trace and clamp(best) - clamp(-trace[-1].score) < OK:
+        root, trace = ([Iteration(*one) for one in row[key] or []] for key in ("root", "child"))
+        if trace and clamp(root[-1].score) - clamp(-trace[-1].score) < OK:
             move = chess.Move.from_uci(row["solution"])
-            found.append((best, trace, is_forcing(chess.Board(row["fen"]), move)))
+            found.append((root, trace, is_forcing(chess.Board(row["fen"]), move)))
     return found
 
 
@@ -125,11 +123,15 @@ def truth(position: Recording) -> Classes:
     return metric.classify(scores_of(position, position.children, position.root[-1]))
 
 
+def drift(trace: Trace, steps: int) -> float:
+    scores = [clamp(trace[max(-len(trace), -back)].score) for back in range(1, steps + 2)]
+    return fmean(abs(one - other) for one, other in pairwise(scores))
+
+
 def features(trace: Trace, forcing: bool) -> Array:
     """The score, its distance from the two before, then the terms of the spread's logarithm."""
-    scores = [clamp(-trace[max(-len(trace), -back)].score) for back in range(1, 5)]
-    drift = fmean(abs(one - other) for one, other in pairwise(scores))
-    logarithms = np.log([trace[-1].depth, drift + 10, abs(scores[0]) + 100])
+    scores = [clamp(-trace[max(-len(trace), -back)].score) for back in range(1, 4)]
+    logarithms = np.log([trace[-1].depth, drift(trace, 3) + 10, abs(scores[0]) + 100])
     return np.array([scores[0], fmean(scores[1:3]) - scores[0], 1, *logarithms, forcing])
 
 
@@ -148,7 +150,7 @@ def fit(positions: list[Recording]) -> Array:
         (features(up_to(trace, depth), one.forcing[move]), classes[move], clamp(root.score))
         for one, classes, root in ((p, truth(p), up_to(p.root, DEPTH)[-1]) for p in positions)
         for move, trace in one.children.items()
-        for depth in range(SHALLOWEST_STOP - 1, min(DEPTH, trace[-1].depth - 2) + 1)
+        for depth in range(SHALLOWEST_FITTED, min(DEPTH, trace[-1].depth - 2) + 1)
     ]
     terms, classes, best = (np.array(column) for column in zip(*rows, strict=True))
 
@@ -171,8 +173,10 @@ def doubt(weights: Array, trace: Trace, forcing: bool, best: int) -> float:
     return {"ok": not_ok, "inaccurate": 1 - not_ok + bad, "bad": 1 - bad}[name]
 
 
-def stopped(weights: Array, rule: Rule, trace: Trace, forcing: bool, best: int, full: int) -> Trace:
-    for depth in range(SHALLOWEST_FORCING_STOP if forcing else SHALLOWEST_STOP, full):
+def stopped(weights: Array, rule: Rule, trace: Trace, forcing: bool, root: Trace) -> Trace:
+    best, full = root[-1].score, root[-1].depth
+    is_tactical = forcing or drift(root, 4) > rule.steady_drift
+    for depth in range(SHALLOWEST_TACTICAL_STOP if is_tactical else SHALLOWEST_STOP, full):
         so_far = up_to(trace, depth)
         allowed = min(MOST_DOUBT, rule.tolerance * (depth / full) ** rule.growth)
         allowed *= rule.forcing_share if forcing else 1
@@ -186,7 +190,7 @@ def staged(weights: Array, rule: Rule, position: Recording) -> tuple[dict[str, T
     root = up_to(position.root, DEPTH)[-1]
     whole = {move: up_to(trace, DEPTH) for move, trace in position.children.items()}
     traces = {
-        move: stopped(weights, rule, trace, position.forcing[move], root.score, DEPTH)
+        move: stopped(weights, rule, trace, position.forcing[move], up_to(position.root, DEPTH))
         for move, trace in whole.items()
         if move != root.move
     }
@@ -235,11 +239,10 @@ def describe(weights: Array, rule: Rule, positions: list[Recording], tactics: Pa
         for position, (traces, _) in zip(positions, runs, strict=True)
     ]
     right = [truth(position) for position in positions]
-    exhaustive = sum(staged(weights, Rule(0, 0, 0), position)[1] for position in positions)
+    exhaustive = sum(staged(weights, Rule(0, 0, 0, 0), position)[1] for position in positions)
     missed = sum(
-        clamp(best) - clamp(-stopped(weights, rule, trace, forcing, best, PUZZLE_DEPTH)[-1].score)
-        >= OK
-        for best, trace, forcing in load_puzzles(tactics)
+        clamp(root[-1].score) - clamp(-stopped(weights, rule, trace, forcing, root)[-1].score) >= OK
+        for root, trace, forcing in load_puzzles(tactics)
     )
     return (
         f"{rule}: {exhaustive / sum(nodes for _, nodes in runs):.1f} times fewer nodes, "
@@ -251,7 +254,7 @@ def describe(weights: Array, rule: Rule, positions: list[Recording], tactics: Pa
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--engine", default="stockfish")
-    parser.add_argument("--rule", type=float, nargs=3, default=[1.2, 5.5, 0.03])
+    parser.add_argument("--rule", type=float, nargs=4, default=[1.2, 5.5, 0.03, 35])
     arguments = parser.parse_args()
     KEPT.mkdir(parents=True, exist_ok=True)
     traces, tactics = KEPT / "traces-tune.jsonl", KEPT / "puzzles-tune.jsonl"
@@ -259,7 +262,7 @@ def main() -> None:
     positions = [load(line) for line in traces.read_text().splitlines()]
     weights, chosen = fit(positions), Rule(*arguments.rule)
     print("smoothing, bias, then the spread's terms:", weights)
-    others = product([0.8, 1.6], [5.5], [0.03, 1])
+    others = product([0.8, 1.6], [5.5], [0.03, 1], [20, 1000])
     for rule in [chosen, *(Rule(*values) for values in others)]:
         print(describe(weights, rule, positions, tactics))
     deep = [(p, staged(weights, chosen, p)[0]) for p in positions if p.root[-1].depth == DEEP]

@@ -15,7 +15,7 @@ use crate::{
     },
     engine::evaluator::{Enough, Evaluation, Evaluator, Iteration, Limit, Priority, Request, Work},
     error::Result,
-    metric::doubt::Trend,
+    metric::doubt::{Outlook, Trend},
 };
 
 pub(super) struct ScoredMove {
@@ -72,13 +72,14 @@ impl Scoring<'_> {
             .evaluator
             .evaluate(Request::new(self.state.canonical(), self.settings.limit), first)
             .await?;
-        let root_score = root.last().score.of_chosen_move();
+        let outlook =
+            Outlook::new(root.iterations.iter().rev().map(|one| one.score.of_chosen_move()));
         let position = self.state.position();
         let chosen = root.last().variation.first().and_then(|chosen| chosen.to_move(position).ok());
 
         let first_pass = position.legal_moves().into_iter().map(|candidate| async move {
             let scored =
-                self.score(candidate, (Some(candidate) != chosen).then_some(root_score)).await;
+                self.score(candidate, (Some(candidate) != chosen).then_some(outlook)).await;
             self.errand.on_move_scored.iter().for_each(|notify| notify());
             scored
         });
@@ -89,14 +90,14 @@ impl Scoring<'_> {
                 && scored.search.is_some()
                 && !scored.score.is_mate()
             {
-                scored.score = scored.score.max(root_score);
+                scored.score = scored.score.max(outlook.best);
             }
             moves.push(scored);
         }
 
         // The best score may have moved, and every loss with it.
         loop {
-            let unsettled = self.unsettled(&moves, root_score);
+            let unsettled = self.unsettled(&moves, outlook.best);
             if unsettled.is_empty() {
                 return Ok(Scores { moves, root, work });
             }
@@ -132,12 +133,8 @@ impl Scoring<'_> {
         (0..moves.len()).filter(|&index| best != expected_best && reopened(&moves[index])).collect()
     }
 
-    /// Scores one move. Given the best score, it may stop as soon as the move's class is plain.
-    async fn score(
-        &self,
-        candidate: Move,
-        best: Option<Score<Mover>>,
-    ) -> Result<(ScoredMove, Work)> {
+    /// Scores one move. Given an outlook, it may stop as soon as the move's class is plain.
+    async fn score(&self, candidate: Move, outlook: Option<Outlook>) -> Result<(ScoredMove, Work)> {
         let child = self.state.after(candidate);
         let forcing =
             candidate.is_capture() || candidate.is_promotion() || child.position().is_check();
@@ -152,7 +149,7 @@ impl Scoring<'_> {
                 Work::default(),
             ));
         }
-        let enough = best.and_then(|best| self.stopping_rule(best, forcing));
+        let enough = outlook.and_then(|outlook| self.stopping_rule(outlook, forcing));
         // The searches known to be long start first, so that short ones fill the end.
         let priority = Priority {
             client: self.errand.client,
@@ -164,14 +161,14 @@ impl Scoring<'_> {
         Ok((ScoredMove { candidate, score, search: Some(search), forcing }, work))
     }
 
-    fn stopping_rule(&self, best: Score<Mover>, forcing: bool) -> Option<Enough> {
+    fn stopping_rule(&self, outlook: Outlook, forcing: bool) -> Option<Enough> {
         let (Limit::Depth(full_depth), false) = (self.settings.limit, self.settings.exhaustive)
         else {
             return None;
         };
-        let boundaries = self.settings.thresholds.boundaries(best);
+        let boundaries = self.settings.thresholds.boundaries(outlook.best);
         Some(Arc::new(move |so_far| {
-            trend(so_far, forcing).is_settled(best, boundaries, full_depth)
+            trend(so_far, forcing).is_settled(outlook, boundaries, full_depth)
         }))
     }
 }

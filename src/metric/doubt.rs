@@ -7,7 +7,7 @@ use super::classify::{Counts, Thresholds};
 use crate::chess::score::{CLAMP_CENTIPAWNS, Eval, Mover, Score};
 
 /// Shallower scores are erratic, and cost less than clearing the engine's hash.
-const SHALLOWEST_STOP: u8 = 8;
+const SHALLOWEST_STOP: u8 = 9;
 
 /// The centre lies this far from the last score towards the two before it, and then `BIAS` higher.
 const SMOOTHING: f64 = 0.12;
@@ -20,13 +20,47 @@ const SPREAD: [f64; 5] = [1.18, -1.11, 0.41, 0.53, 0.27];
 const TOLERANCE: f64 = 1.2;
 const GROWTH: f64 = 5.5;
 const MOST_DOUBT: f64 = 0.35;
-/// A sacrifice looks plainly bad until it is seen to win, so forcing moves get far less tolerance,
-/// and a later first stop.
+/// A sacrifice looks plainly bad until it is seen to win, so forcing moves get far less tolerance.
 const FORCING_SHARE: f64 = 0.03;
-const SHALLOWEST_FORCING_STOP: u8 = 12;
+/// The first stop of a forcing move, and of any move in a position whose own score swings.
+const SHALLOWEST_TACTICAL_STOP: u8 = 12;
+/// In centipawns a depth. A score that swings more is a sign of tactics that are only half seen.
+const STEADY_DRIFT: f64 = 35.0;
 const REOPENING_DOUBT: f64 = 0.5;
 /// How many spreads each score moves, all one way, to give an end of the ratio's range.
 const RANGE_WIDTH: f64 = 2.1;
+
+/// What the search of the position itself says about the searches of its moves.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Outlook {
+    pub best: Score<Mover>,
+    swings: bool,
+}
+
+impl Outlook {
+    pub(crate) fn new(latest_first: impl Iterator<Item = Score<Mover>>) -> Self {
+        let (best, scores) = recent::<5>(latest_first);
+        Self { best, swings: drift(&scores) > STEADY_DRIFT }
+    }
+}
+
+/// The latest score, and the latest few in centipawns. The earliest stands in for missing ones.
+fn recent<const COUNT: usize>(
+    mut latest_first: impl Iterator<Item = Score<Mover>>,
+) -> (Score<Mover>, [f64; COUNT]) {
+    let latest = latest_first.next().unwrap_or(Score::new(Eval::Cp(0)));
+    let mut scores = [f64::from(latest.clamped_centipawns()); COUNT];
+    for back in 1..COUNT {
+        scores[back] =
+            latest_first.next().map_or(scores[back - 1], |score| score.clamped_centipawns().into());
+    }
+    (latest, scores)
+}
+
+/// The mean change from one depth to the next.
+fn drift(scores: &[f64]) -> f64 {
+    scores.windows(2).map(|pair| (pair[0] - pair[1]).abs()).sum::<f64>() / (scores.len() - 1) as f64
+}
 
 /// What a move's scores so far say about its score in a deep search.
 #[derive(Debug, Clone, Copy)]
@@ -42,21 +76,14 @@ impl Trend {
     /// `forcing` says that the move captures, promotes or checks.
     pub(crate) fn new(
         depth: u8,
-        mut latest_first: impl Iterator<Item = Score<Mover>>,
+        latest_first: impl Iterator<Item = Score<Mover>>,
         forcing: bool,
     ) -> Self {
-        let latest = latest_first.next().unwrap_or(Score::new(Eval::Cp(0)));
-        let mut scores = [f64::from(latest.clamped_centipawns()); 4];
-        for back in 1..scores.len() {
-            scores[back] = latest_first
-                .next()
-                .map_or(scores[back - 1], |score| score.clamped_centipawns().into());
-        }
-        let drift = scores.windows(2).map(|pair| (pair[0] - pair[1]).abs()).sum::<f64>() / 3.0;
+        let (latest, scores) = recent::<4>(latest_first);
         let terms = [
             1.0,
             f64::from(depth).ln(),
-            (drift + 10.0).ln(),
+            (drift(&scores) + 10.0).ln(),
             (scores[0].abs() + 100.0).ln(),
             f64::from(forcing),
         ];
@@ -69,21 +96,21 @@ impl Trend {
         }
     }
 
-    /// Whether the search can stop. `boundaries` are those of [`Thresholds::boundaries`] for `best`.
+    /// Whether the search can stop. `boundaries` are those of [`Thresholds::boundaries`] for the outlook's best.
     pub(crate) fn is_settled(
         &self,
-        best: Score<Mover>,
+        outlook: Outlook,
         boundaries: [f64; 2],
         full_depth: u8,
     ) -> bool {
-        if self.depth < SHALLOWEST_STOP || self.latest > best {
+        if self.depth < SHALLOWEST_STOP || self.latest > outlook.best {
             return false;
         }
         // A proved mate against the mover stays one.
         if matches!(self.latest.eval(), Eval::Mate(moves) if moves < 0) {
             return true;
         }
-        if self.forcing && self.depth < SHALLOWEST_FORCING_STOP {
+        if (self.forcing || outlook.swings) && self.depth < SHALLOWEST_TACTICAL_STOP {
             return false;
         }
         let progress = f64::from(self.depth) / f64::from(full_depth);
@@ -146,18 +173,31 @@ mod tests {
 
     /// The depth at which a search for depth 15 stops, when the best move scores 0.
     fn stop(centipawns: i32, forcing: bool) -> u8 {
-        let best = Score::new(Eval::Cp(0));
-        let boundaries = Thresholds::new(Scale::Pawns, None, None).unwrap().boundaries(best);
+        stop_after(&[0], centipawns, forcing)
+    }
+
+    /// `position` has the scores of the position's own search, the latest first.
+    fn stop_after(position: &[i32], centipawns: i32, forcing: bool) -> u8 {
+        let outlook = Outlook::new(position.iter().map(|&cp| Score::new(Eval::Cp(cp))));
+        let boundaries =
+            Thresholds::new(Scale::Pawns, None, None).unwrap().boundaries(outlook.best);
         (1..15)
-            .find(|&depth| steady(depth, centipawns, forcing).is_settled(best, boundaries, 15))
+            .find(|&depth| steady(depth, centipawns, forcing).is_settled(outlook, boundaries, 15))
             .unwrap_or(15)
     }
 
     #[test]
     fn plain_moves_stop_early_and_doubtful_ones_never() {
-        assert_eq!([stop(-600, false), stop(-3, false)], [8, 8]);
+        assert_eq!([stop(-600, false), stop(-3, false)], [9, 9]);
         assert_eq!([stop(-46, false), stop(-117, false), stop(5, false)], [15; 3]);
         assert!(stop(-300, true) > stop(-300, false));
+    }
+
+    #[test]
+    fn a_position_whose_score_swings_delays_every_stop() {
+        assert_eq!(stop_after(&[0, 20, -10, 15, 0], -600, false), 9);
+        assert_eq!(stop_after(&[0, 120, -10, 15, 0], -600, false), 12);
+        assert_eq!(stop_after(&[0, 0, 0, 0, 0, 900], -600, false), 9);
     }
 
     #[test]
