@@ -29,11 +29,6 @@ pub(super) fn comment(report: Option<&PositionReport>, glyph: Option<u8>) -> Opt
         report
     {
         commands.push(format!("[%sharp {sharpness:.2}]"));
-        commands.push(match eval {
-            Eval::Cp(centipawns) => format!("[%eval {:.2}]", f64::from(*centipawns) / 100.0),
-            Eval::Mate(moves) => format!("[%eval #{moves}]"),
-        });
-        commands.extend(report.risk.as_ref().map(|risk| format!("[%risk {:.2}]", risk.blunder)));
         let mut arrows: Vec<String> =
             report.moves_of(Class::Ok).map(|one| format!("G{:.4}", one.uci)).collect();
         arrows.dedup();
@@ -42,6 +37,12 @@ pub(super) fn comment(report: Option<&PositionReport>, glyph: Option<u8>) -> Opt
                 .chunks(ARROWS_IN_ONE_COMMAND)
                 .map(|arrows| format!("[%cal {}]", arrows.join(","))),
         );
+        // The eval closes our arrows, so that any after it are known to be the user's.
+        commands.push(match eval {
+            Eval::Cp(centipawns) => format!("[%eval {:.2}]", f64::from(*centipawns) / 100.0),
+            Eval::Mate(moves) => format!("[%eval #{moves}]"),
+        });
+        commands.extend(report.risk.as_ref().map(|risk| format!("[%risk {:.2}]", risk.blunder)));
     }
     commands.extend(glyph.map(|glyph| format!("[%sharpnag {glyph}]")));
     (!commands.is_empty()).then(|| commands.join(" "))
@@ -57,16 +58,19 @@ pub(super) fn remove(comments: &mut Vec<String>, glyphs: &mut Vec<u8>) {
         else {
             return true;
         };
-        let (mut rest, mut has_eval) = (&comment[start..], false);
+        let mut rest = &comment[start..];
+        let mut awaits_eval = false;
         while let Some((command, after)) =
             rest.trim_start().strip_prefix("[%").and_then(|inside| inside.split_once(']'))
         {
             match command.split_once(char::is_whitespace) {
                 Some(("sharpnag", ours)) => glyphs.retain(|glyph| glyph.to_string() != ours.trim()),
-                Some(("sharp" | "risk", _)) => {}
-                Some(("eval", _)) if !std::mem::replace(&mut has_eval, true) => {}
+                Some(("sharp", _)) => awaits_eval = true,
                 Some(("cal", arrows))
-                    if arrows.split(',').all(|arrow| arrow.trim().starts_with('G')) => {}
+                    if awaits_eval
+                        && arrows.split(',').all(|arrow| arrow.trim().starts_with('G')) => {}
+                Some(("eval", _)) if awaits_eval => awaits_eval = false,
+                Some(("risk", _)) => {}
                 _ => break,
             }
             rest = after;
@@ -83,7 +87,7 @@ mod tests {
 
     #[test]
     fn only_our_own_commands_and_glyph_are_removed() {
-        let ours = "[%sharp 0.50] [%eval 0.10]\n[%cal Ge2e4] [%sharpnag 2]";
+        let ours = "[%sharp 0.50] [%cal Ge2e4]\n[%eval 0.10] [%sharpnag 2]";
         let mut comments = vec![
             "[%eval 0.3]".to_owned(),
             ours.to_owned(),
@@ -93,5 +97,16 @@ mod tests {
         remove(&mut comments, &mut glyphs);
         assert_eq!(comments, ["[%eval 0.3]", "[%cal Ra1a2] before [%cal Ra7a5] after"]);
         assert_eq!(glyphs, [14]);
+    }
+
+    #[test]
+    fn the_users_commands_that_follow_ours_stay() {
+        for ours in ["[%sharp 0.50] [%cal Ge2e4] [%eval 0.10]", "[%sharpnag 2]"] {
+            for theirs in ["[%cal Gd2d4]", "[%eval 0.3]"] {
+                let mut comments = vec![format!("{ours} {theirs}")];
+                remove(&mut comments, &mut Vec::new());
+                assert_eq!(comments, [theirs]);
+            }
+        }
     }
 }

@@ -17,7 +17,7 @@ use crate::{
 
 const EXAMPLES: &str = "\
 Examples:
-  line_sharpness retro '8/8/8/1r1b4/B7/2K5/8/3k4 b' --depth 3          the last three plies
+  line_sharpness retro '8/8/8/1r1b4/B7/2K5/8/3k4 b' --depth 3          the last three plies (R. Smullyan)
   line_sharpness retro 'R3k3/8/4K3/8/8/8/8/8 b' --promotions n         a mate with no promoted piece
   line_sharpness retro 'r3k3/8/8/8/8/8/8/4K2R w Kq' --prove            find a game that leads here";
 
