@@ -80,7 +80,7 @@ def record(ratings: Sequence[int], time_control: str, moves: Iterable[str], fen:
 def analyse(records: Iterable[str], *flags: object) -> list[Any]:
     file = KEPT / "risk.pgn"
     file.write_text("".join(records))
-    flags += ("--rating", "auto", "--cache", KEPT / "risk.sqlite", "--jobs", 1, "--quiet")
+    flags += ("--rating", "auto", "--cache", KEPT / "risk.sqlite", "--quiet")
     output = run("batch", file, "--final", "--format", "jsonl", *flags)
     return [json.loads(line) for line in output.splitlines()]
 
@@ -241,7 +241,8 @@ def main() -> None:
     sample("Plies 0 to 9", cases(draw(unseen, OPENING, arguments.small), *SHALLOW))
     sample("Plies 10 to 19", [case for case in found if case.turn.ply < 20])
     sample("Depth 15, staged", cases(turns[: arguments.deep], "-e", "stockfish"))
-    sample("Built-in engine", cases(turns[: arguments.small], "-e", "builtin", "-d", 8))
+    sample("Built-in engine, depth 8", cases(turns[: arguments.small], "-e", "builtin", "-d", 8))
+    sample("Built-in engine, staged", cases(turns[: arguments.deep], "-e", "builtin"))
     rank_puzzles(arguments.small)
 
 
