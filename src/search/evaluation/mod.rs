@@ -155,18 +155,20 @@ mod tests {
     use crate::chess::{fen, random_games};
 
     proptest! {
-            #![proptest_config(random_games::seeded(200))]
+        #![proptest_config(random_games::seeded(200))]
 
-            #[test]
-            fn neither_colour_nor_what_came_before_matters(line in random_games::lines(200)) {
-                let position = line.end_position();
-                let mirrored = position.to_setup(EnPassantMode::Legal).into_mirrored();
-                let mirrored = Chess::from_setup(mirrored, position.castles().mode()).unwrap();
-                let mut seasoned = Judge::new();
-    for (state, _) in line.steps() { seasoned.evaluate(state.position()); }
-    prop_assert_eq!(seasoned.evaluate(position), Judge::new().evaluate(&mirrored));
+        #[test]
+        fn neither_colour_nor_what_came_before_matters(line in random_games::lines(200)) {
+            let position = line.end_position();
+            let mirrored = position.to_setup(EnPassantMode::Legal).into_mirrored();
+            let mirrored = Chess::from_setup(mirrored, position.castles().mode()).unwrap();
+            let mut seasoned = Judge::new();
+            for (state, _) in line.steps() {
+                seasoned.evaluate(state.position());
             }
+            prop_assert_eq!(seasoned.evaluate(position), Judge::new().evaluate(&mirrored));
         }
+    }
 
     #[test]
     fn the_weights_were_fitted_to_these_terms() {
