@@ -1,5 +1,6 @@
 //! The order in which moves are tried, and the record of past cutoffs that it learns from.
 
+use multiversion::multiversion;
 use shakmaty::{Chess, Color, Move, MoveList, Square};
 
 use super::{
@@ -69,7 +70,7 @@ impl History {
         self.by_victim.as_flattened_mut().fill(0);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn credit(&self, context: &Context, candidate: Move) -> i32 {
         let arrival = usize::from(Arrival::new(context.mover, candidate).0);
         if !is_quiet(candidate) {
@@ -99,6 +100,16 @@ impl History {
 
 fn victim(candidate: Move) -> usize {
     candidate.capture().map_or(0, |role| role as usize)
+}
+
+/// With its index in the low bits of each rank, the best is found without a branch.
+#[multiversion(targets("x86_64+avx2"))]
+fn index_of_best(ranks: &[i32]) -> Option<usize> {
+    let mut best = i32::MIN;
+    for (at, &rank) in ranks.iter().enumerate() {
+        best = best.max(rank << 8 | at as i32);
+    }
+    (!ranks.is_empty()).then_some(usize::from(best as u8))
 }
 
 /// Hands out moves best first: the hash move, sound captures, the killer, quiet moves, the rest.
@@ -149,9 +160,7 @@ impl<'a> Picker<'a> {
             }
         }
         loop {
-            // With its index in the low bits of each rank, the best is found without a branch.
-            let ranks = self.ranks[self.taken..self.moves.len()].iter().zip(self.taken as i32..);
-            let at = usize::from(ranks.map(|(&rank, at)| rank << 8 | at).max()? as u8);
+            let at = self.taken + index_of_best(&self.ranks[self.taken..self.moves.len()])?;
             if self.ranks[at] == 0 && self.ranked == Ranked::Captures {
                 self.ranked = Ranked::All;
                 let rest = self.ranks.iter_mut().zip(self.moves.iter()).skip(self.taken);

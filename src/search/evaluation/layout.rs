@@ -16,6 +16,7 @@ pub(super) const SATURATED: i32 = 1024;
 pub(super) const FULL_PHASE: i32 = 24;
 
 /// From `FULL_PHASE` with every piece on the board, down to 0 with only kings and pawns.
+#[inline(always)]
 pub(super) fn phase(board: &Board) -> i32 {
     let minors = (board.knights() | board.bishops()).count();
     ((minors + 2 * board.rooks().count() + 4 * board.queens().count()) as i32).min(FULL_PHASE)

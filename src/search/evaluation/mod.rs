@@ -4,6 +4,7 @@
 mod layout;
 mod terms;
 
+use multiversion::multiversion;
 use shakmaty::{Board, Chess, Color, Position, Square};
 
 use self::{
@@ -55,15 +56,11 @@ impl Judge {
 
     /// Centipawns for the side to move.
     pub(super) fn evaluate(&mut self, position: &Chess) -> i32 {
-        let mut sums = self.skeleton(position);
-        terms::add_activity(position, &mut self.terms);
-        self.move_terms_into(&mut sums);
-        let score = blend(&sums, phase(position.board()));
-        let leader = if score >= 0 { position.turn() } else { !position.turn() };
-        score.signum() * with_known_endings(position.board(), leader, score.abs()).min(LARGEST)
+        evaluate(self, position)
     }
 
     /// The side to move's first.
+    #[inline(always)]
     fn skeleton(&mut self, position: &Chess) -> [Row; 2] {
         let (board, mover) = (position.board(), usize::from(position.turn().is_black()));
         let (pawns, kings) = (board.pawns(), board.kings());
@@ -79,6 +76,7 @@ impl Judge {
         [self.skeletons[at].sums[mover], self.skeletons[at].sums[1 - mover]]
     }
 
+    #[inline(always)]
     fn move_terms_into(&mut self, sums: &mut [Row; 2]) {
         for (sum, terms) in sums.iter_mut().zip(&mut self.terms) {
             let mut total = sum.0;
@@ -92,7 +90,20 @@ impl Judge {
     }
 }
 
+/// Compiled a second time for processors that count bits and add half a row in one instruction.
+/// Only what is inlined into it gains by that, so its helpers all are. The scores are the same.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn evaluate(judge: &mut Judge, position: &Chess) -> i32 {
+    let mut sums = judge.skeleton(position);
+    terms::add_activity(position, &mut judge.terms);
+    judge.move_terms_into(&mut sums);
+    let score = blend(&sums, phase(position.board()));
+    let leader = if score >= 0 { position.turn() } else { !position.turn() };
+    score.signum() * with_known_endings(position.board(), leader, score.abs()).min(LARGEST)
+}
+
 /// From the sums of the side to move and of the other to centipawns, as `layout` describes.
+#[inline(always)]
 fn blend([Row(mover), Row(waiter)]: &[Row; 2], phase: i32) -> i32 {
     let mut levels = [0; LANES];
     levels[..HALF].copy_from_slice(&waiter[HALF..]);

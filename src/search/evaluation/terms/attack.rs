@@ -12,6 +12,7 @@ use super::{
 };
 
 impl Side {
+    #[inline(always)]
     pub(super) fn threats(&self, them: &Self, board: &Board, terms: &mut Terms) {
         let held = them.hit_by(Role::Pawn) | them.hit_twice | (them.hit & !self.hit_twice);
         for square in (them.men & self.hit).without(them.king) {
@@ -25,6 +26,7 @@ impl Side {
         terms.add_if(targets.any(), PAWN_PUSH_THREATS + 1 + usize::from(targets.more_than_one()));
     }
 
+    #[inline(always)]
     pub(super) fn king_attack(&self, them: &Self, board: &Board, terms: &mut Terms) {
         let occupied = board.occupied();
         let thin = !them.hit | them.hit_by(Role::King) | them.hit_by(Role::Queen);

@@ -84,6 +84,7 @@ pub(super) fn add_skeleton(position: &Chess, [movers, waiters]: &mut [Terms; 2])
 }
 
 /// Adds all the other terms.
+#[inline(always)]
 pub(super) fn add_activity(position: &Chess, [movers, waiters]: &mut [Terms; 2]) {
     let (board, turn) = (position.board(), position.turn());
     let (mut mover, mut waiter) = (Side::new(board, turn), Side::new(board, !turn));

@@ -40,6 +40,7 @@ impl Side {
         }
     }
 
+    #[inline(always)]
     pub(super) fn passers(&self, them: &Self, board: &Board, terms: &mut Terms) {
         let barred = fill_forward(them.colour, forward(them.colour, board.pawns()));
         for square in self.pawns & !barred & !them.pawn_reach {

@@ -15,6 +15,7 @@ use super::{
 const WIDE_CENTRE: Bitboard = Bitboard(0x0000_3C3C_3C3C_0000);
 
 impl Side {
+    #[inline(always)]
     pub(super) fn pieces(&mut self, them: &Self, board: &Board, terms: &mut Terms) {
         self.pieces_of::<0>(them, board, terms);
         self.pieces_of::<1>(them, board, terms);
@@ -23,6 +24,7 @@ impl Side {
     }
 
     /// Compiled once for each of `PIECES`, so that no role is tested while it runs.
+    #[inline(always)]
     fn pieces_of<const KIND: usize>(&mut self, them: &Self, board: &Board, terms: &mut Terms) {
         let occupied = board.occupied();
         let stuck = self.pawns & forward(them.colour, occupied);
@@ -63,6 +65,7 @@ impl Side {
         terms.add(ROLE_COUNT + number(role) * 9 + count.min(8));
     }
 
+    #[inline(always)]
     pub(super) fn whole_board(&self, them: &Self, position: &Chess, terms: &mut Terms) {
         let may_castle = |side| usize::from(position.castles().has(self.colour, side));
         let rights = may_castle(CastlingSide::KingSide) * 2 + may_castle(CastlingSide::QueenSide);

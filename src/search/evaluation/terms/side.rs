@@ -23,6 +23,7 @@ pub(super) struct Side {
 }
 
 impl Side {
+    #[inline(always)]
     pub(super) fn new(board: &Board, colour: Color) -> Self {
         let men = board.by_color(colour);
         let (pawns, king) = (men & board.pawns(), board.king_of(colour).unwrap_or(Square::A1));
