@@ -211,6 +211,7 @@ def main() -> None:
     parser.add_argument("--positions", type=int, default=3500, help="drawn for the main sample")
     parser.add_argument("--small", type=int, default=400, help="drawn for each smaller sample")
     parser.add_argument("--deep", type=int, default=300, help="drawn for the default depth")
+    parser.add_argument("--builtin", type=int, default=900, help="drawn for the built-in engine")
     parser.add_argument("--lc0", help="also measure Maia, with this program")
     parser.add_argument("--plot", type=Path, default=KEPT / "risk-calibration.svg")
     arguments = parser.parse_args()
@@ -241,8 +242,7 @@ def main() -> None:
     sample("Plies 0 to 9", cases(draw(unseen, OPENING, arguments.small), *SHALLOW))
     sample("Plies 10 to 19", [case for case in found if case.turn.ply < 20])
     sample("Depth 15, staged", cases(turns[: arguments.deep], "-e", "stockfish"))
-    sample("Built-in engine, depth 8", cases(turns[: arguments.small], "-e", "builtin", "-d", 8))
-    sample("Built-in engine, staged", cases(turns[: arguments.deep], "-e", "builtin"))
+    sample("Built-in engine, staged", cases(turns[: arguments.builtin], "-e", "builtin"))
     rank_puzzles(arguments.small)
 
 
