@@ -1,7 +1,5 @@
 """`find` from 20 common openings, at 8 plies and depth 12: its time, its gain and its soundness."""
 
-import csv
-import gzip
 import tempfile
 import time
 from collections import Counter
@@ -9,6 +7,7 @@ from statistics import fmean, median
 from typing import Any
 
 from program import DATA, report
+from speed.samples import game_rows
 
 PLIES, DEPTH, CHECK_DEPTH, MAX_LOSS, SLACK = 8, 12, 16, 0.5, 0.2
 OPENINGS_A_SIDE, OPENING_PLIES = 10, (7, 8)
@@ -16,8 +15,7 @@ OPENINGS_A_SIDE, OPENING_PLIES = 10, (7, 8)
 
 def common_openings() -> list[list[str]]:
     """The commonest starts of real games with each side to move. None leads into another."""
-    with gzip.open(DATA / "games.tsv.gz", "rt", encoding="utf-8") as file:
-        games = [row["moves"].split() for row in csv.DictReader(file, delimiter="\t")]
+    games = [row["moves"].split() for row in game_rows(DATA)]
     chosen: list[list[str]] = []
     for plies in OPENING_PLIES:
         starts = Counter(tuple(game[:plies]) for game in games if game[: plies - 1] not in chosen)

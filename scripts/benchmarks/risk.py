@@ -4,8 +4,6 @@ Every position is from the games that training never sees. Searches are kept in 
 """
 
 import argparse
-import csv
-import gzip
 import json
 import random
 from collections.abc import Callable, Iterable, Sequence
@@ -23,6 +21,7 @@ from risk import games, maia, plot
 from risk.accuracy import Numbers, auc, calibration_error, deciles, with_interval
 from risk.games import Game, Turn
 from risk.label import bare_fen
+from speed.samples import puzzle_rows
 from speed.uci import Engine
 
 MIDDLEGAME, OPENING = range(10, 91), range(10)
@@ -178,8 +177,7 @@ def sample(name: str, found: Sequence[Case]) -> None:
 
 
 def rank_puzzles(count: int) -> None:
-    with gzip.open(DATA / "puzzles.csv.gz", "rt", encoding="utf-8") as file:
-        puzzles = random.Random(games.SEED).sample(list(csv.DictReader(file)), count)
+    puzzles = random.Random(games.SEED).sample(puzzle_rows(DATA), count)
 
     def written(fen: str, mistake: str) -> str:
         return record(

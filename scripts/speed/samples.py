@@ -4,6 +4,7 @@ import csv
 import gzip
 import random
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -46,10 +47,14 @@ def openings(data: Path, part: Part) -> list[Sample]:
     ]
 
 
+def game_rows(data: Path) -> Iterator[dict[str, str]]:
+    with gzip.open(data / "games.tsv.gz", "rt", encoding="utf-8") as file:
+        yield from csv.DictReader(file, delimiter="\t")
+
+
 def middlegames(data: Path, part: Part) -> list[Sample]:
     """One position from each game, in a fixed random order."""
-    with gzip.open(data / "games.tsv.gz", "rt", encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file, delimiter="\t") if part_of(row["id"]) == part]
+    rows = [row for row in game_rows(data) if part_of(row["id"]) == part]
     generator = random.Random(SEED)
     generator.shuffle(rows)
     games = ((row["moves"].split(), generator.randint(*MIDDLEGAME_PLIES)) for row in rows)

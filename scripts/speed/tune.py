@@ -187,10 +187,11 @@ def stopped(weights: Array, rule: Rule, trace: Trace, forcing: bool, root: Trace
 
 def staged(weights: Array, rule: Rule, position: Recording) -> tuple[dict[str, Trace], int]:
     """How far each move is searched, and the nodes that all of it takes."""
-    root = up_to(position.root, DEPTH)[-1]
+    root_trace = up_to(position.root, DEPTH)
+    root = root_trace[-1]
     whole = {move: up_to(trace, DEPTH) for move, trace in position.children.items()}
     traces = {
-        move: stopped(weights, rule, trace, position.forcing[move], up_to(position.root, DEPTH))
+        move: stopped(weights, rule, trace, position.forcing[move], root_trace)
         for move, trace in whole.items()
         if move != root.move
     }
