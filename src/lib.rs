@@ -32,7 +32,8 @@ mod study;
 mod tables;
 mod text;
 
-pub use app::{Analyser, Options};
+pub use analysis::Analyser;
+pub use app::Options;
 pub use chess::{
     line::Line,
     score::{Eval, Outcome},

@@ -105,7 +105,7 @@ impl<'a> Checks<'a> {
         let stands = scores.has_recommendation
             || self.spared_plies > 0
             || scores.best().score.is_mate()
-            || matches!(self.scoring.settings.limit, Limit::Depth(depth) if !confirmation::needs_recommendation(depth));
+            || matches!(self.scoring.settings.first_limit(), Limit::Depth(depth) if !confirmation::needs_recommendation(depth));
         if !stands && !suspects.iter().all(is_plain) {
             self.recommend(scores, &suspects).await?;
         }
@@ -171,7 +171,7 @@ impl<'a> Checks<'a> {
 
     /// Only a search by depth can be stopped by a rule, which is made for the full depth.
     fn deeper_request(&self, state: &GameState, rule: impl FnOnce(u8) -> Enough) -> Request {
-        match self.scoring.settings.limit {
+        match self.scoring.settings.first_limit() {
             Limit::Depth(depth) => Request {
                 enough: Some(rule(depth.saturating_sub(self.spared_plies))),
                 ..Request::new(

@@ -6,8 +6,9 @@ use futures_util::{FutureExt, future::BoxFuture};
 use shakmaty::{Chess, Move, Position, uci::UciMove, zobrist::Zobrist64};
 
 use super::{
-    analyst::Analyst,
-    settings::{self, Breadth, Settings},
+    analyser::Analyser,
+    effort::Effort,
+    settings::{self, Settings},
 };
 use crate::{
     chess::{
@@ -152,15 +153,15 @@ impl HumanModel for FakeHuman {
 }
 
 /// With a human model, it analyses for a player rated 1500.
-pub(crate) fn analyst(
+pub(crate) fn analyser(
     evaluator: Arc<FakeEvaluator>,
     depth: u8,
     human: Option<FakeHuman>,
-) -> Analyst {
+) -> Analyser {
     let settings = Settings {
         limit: Limit::Depth(depth),
         exhaustive: false,
-        breadth: Breadth::All,
+        effort: Effort::EVERY_MOVE,
         thresholds: Thresholds::new(Scale::Pawns, None, None).unwrap(),
         player: human
             .as_ref()
@@ -171,7 +172,7 @@ pub(crate) fn analyst(
         favourite: "",
         chance: 0.0,
     };
-    Analyst {
+    Analyser {
         evaluator,
         human_model: Arc::new(human.unwrap_or(indifferent)),
         settings,

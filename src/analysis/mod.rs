@@ -1,7 +1,8 @@
 //! Which searches one position needs, and what they mean.
 
-mod analyst;
+mod analyser;
 mod checks;
+mod effort;
 #[cfg(test)]
 pub(crate) mod fakes;
 mod metrics;
@@ -16,11 +17,13 @@ pub(crate) mod settings;
 mod tests;
 mod verdict;
 
+pub use self::analyser::Analyser;
 pub(crate) use self::{
-    analyst::{Analyst, METHOD},
+    analyser::METHOD,
+    effort::{Effort, Moves},
     metrics::Metrics,
     requester::Requester,
     result::Analysis,
     risk::{Miss, Risk, RiskAtRating, beyond_the_data},
-    verdict::{Judgement, Verdict},
+    verdict::Verdict,
 };

@@ -2,15 +2,10 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use super::{
-    metrics::Metrics,
-    risk::Risk,
-    settings::{Breadth, Settings},
-    verdict::{Judgement, Verdict},
-};
+use super::{effort::Moves, metrics::Metrics, risk::Risk, settings::Settings, verdict::Verdict};
 use crate::{
     chess::{
-        score::{Eval, Mover, Outcome, Score},
+        score::{Eval, Mover, Score},
         side::Side,
         state::GameState,
     },
@@ -19,7 +14,6 @@ use crate::{
         classify::{self, Class, Counts, Flag},
         rounded,
     },
-    motif::Reason,
 };
 
 #[derive(Debug, Clone)]
@@ -32,8 +26,7 @@ pub(crate) struct Analysis {
     pub moves: Vec<Verdict>,
     /// The depth and the score of the search of the position itself.
     pub own_search: Option<(u8, Score<Mover>)>,
-    /// Endgame tables gave every move's score.
-    pub is_exact: bool,
+
     pub sharpness_range: Option<[f64; 2]>,
     pub flags: Vec<Flag>,
     pub risk: Option<Risk>,
@@ -70,21 +63,6 @@ impl Analysis {
             .filter(move |verdict| verdict.class == class)
     }
 
-    /// The verdict on a move that was played, beside that on the best. A finished game has none.
-    pub(crate) fn judgement(&self, played: Move) -> Option<Judgement> {
-        Some(Judgement {
-            played: self.verdict_on(played)?.clone(),
-            best: self.best()?.clone(),
-        })
-    }
-
-    /// Why any scored move is a mistake, by its search as it stands.
-    pub(crate) fn reason_against(&self, verdict: &Verdict) -> Option<Reason> {
-        let mut verdict = verdict.clone();
-        verdict.explain(&self.state, self.best()?);
-        verdict.why
-    }
-
     /// The chance that a person plays a move, if there is a rating.
     pub(crate) fn chance_of(&self, legal: Move) -> Option<f64> {
         self.risk.as_ref().map(|risk| risk.chance_of(legal))
@@ -99,11 +77,6 @@ impl Analysis {
         self.best().map(|best| self.for_white(best.score))
     }
 
-    /// A move's result for the mover, where endgame tables cover the position.
-    pub(crate) fn table_result(&self, verdict: &Verdict) -> Option<Outcome> {
-        self.is_exact.then(|| verdict.score.eval().outcome())
-    }
-
     pub(crate) fn counts(&self) -> Counts {
         counts(&self.state, &self.moves)
     }
@@ -112,7 +85,7 @@ impl Analysis {
     pub(crate) fn unscored(&self) -> Option<f64> {
         let risk = self.risk.as_ref()?;
         let scored: f64 = self.moves.iter().map(|one| risk.chance_of(one.legal)).sum();
-        (self.settings.breadth != Breadth::All).then(|| rounded((1.0 - scored).max(0.0), 6))
+        (self.settings.effort.moves != Moves::All).then(|| rounded((1.0 - scored).max(0.0), 6))
     }
 
     pub(crate) fn sharpness(&self) -> Option<f64> {

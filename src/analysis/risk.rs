@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Move;
 
 use super::{
+    effort::{Effort, Moves},
     scores::Scores,
-    settings::{Breadth, Settings},
+    settings::Settings,
     verdict::Verdict,
 };
 use crate::{
@@ -108,7 +109,7 @@ impl<'a> Person<'a> {
     ) -> Result<Self> {
         let mut players = vec![player];
         // Other ratings would need the scores of other moves.
-        if settings.breadth == Breadth::All {
+        if settings.effort.moves == Moves::All {
             players.extend(player.across_ratings());
         }
         let guesses = model.guesses(state, &players).await?;
@@ -211,7 +212,7 @@ impl Risk {
     }
 
     /// For a risk that was assessed on some of the moves: the others get the chance of their guess.
-    pub(super) fn allow_for_unscored(&mut self, person: &Person, breadth: Breadth) {
+    pub(super) fn allow_for_unscored(&mut self, person: &Person, effort: Effort) {
         let mut unscored = person.guess().clone();
         unscored.retain(|&(legal, _)| self.chances.iter().all(|&(scored, _)| scored != legal));
         let rest: f64 = unscored.iter().map(|&(_, chance)| chance).sum();
@@ -224,7 +225,7 @@ impl Risk {
         }
         self.blunder = rounded(self.blunder * (1.0 - rest) + RISK_OF_UNSCORED * rest, 6);
         self.traps.retain(|&trap| {
-            breadth == Breadth::Likely && chance_in(&self.chances, trap) >= LEAST_LIKELY_TRAP_CHANCE
+            effort.finds_traps && chance_in(&self.chances, trap) >= LEAST_LIKELY_TRAP_CHANCE
         });
     }
 

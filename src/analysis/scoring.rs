@@ -9,10 +9,11 @@ use shakmaty::{Move, Position};
 use tokio::sync::SetOnce;
 
 use super::{
+    effort::Depth,
     preview::{Preview, outlook},
     requester::Requester,
     scores::{ScoredMove, Scores, course, trend},
-    settings::{Breadth, Settings},
+    settings::Settings,
 };
 use crate::{
     chess::{
@@ -54,7 +55,7 @@ enum Stop {
 impl Scoring<'_> {
     /// Scores the moves of a position that has some.
     pub(super) async fn run(&self) -> Result<Scores> {
-        let preview = Preview::new(self.settings.limit);
+        let preview = Preview::new(self.settings.first_limit());
         let choice = SetOnce::new();
         let early = self.early_moves();
         let before_the_end =
@@ -105,7 +106,7 @@ impl Scoring<'_> {
         };
         let request = Request {
             enough: Some(preview.listener()),
-            ..Request::new(self.state.canonical(), self.settings.limit)
+            ..Request::new(self.state.canonical(), self.settings.first_limit())
         };
         let (root, work) = self.evaluator.evaluate(request, first).await?;
         preview.take_from(&root.iterations);
@@ -273,7 +274,7 @@ impl Scoring<'_> {
         };
         let request = Request {
             enough,
-            ..Request::new(child.canonical(), self.settings.limit)
+            ..Request::new(child.canonical(), self.settings.first_limit())
         };
         let (search, work) = self.evaluator.evaluate(request, priority).await?;
         let score = search.last().score.of_previous_move();
@@ -284,11 +285,12 @@ impl Scoring<'_> {
     }
 
     fn stopping_rule(&self, stop: Stop, forcing: bool) -> Option<Enough> {
-        let (Limit::Depth(full_depth), false) = (self.settings.limit, self.settings.exhaustive)
+        let (Limit::Depth(full_depth), false) =
+            (self.settings.first_limit(), self.settings.exhaustive)
         else {
             return None;
         };
-        let is_shown = self.settings.breadth != Breadth::Glance;
+        let is_shown = !matches!(self.settings.effort.depth, Depth::Rough(_));
         let shallowest = shortlist::shallowest_stop(full_depth, is_shown);
         let (outlook, chance) = match stop {
             Stop::Never => return None,

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::effort::Effort;
 use crate::{
     engine::evaluator::Limit,
     error::{Result, refuse},
@@ -17,25 +18,17 @@ pub(crate) const DEFAULT_TIME_CONTROL: [u32; 2] = [600, 0];
 pub(crate) struct Settings {
     pub limit: Limit,
     pub exhaustive: bool,
-    pub breadth: Breadth,
+    pub effort: Effort,
     pub thresholds: Thresholds,
     pub player: Option<Player>,
     pub metrics: bool,
 }
 
-/// Which moves are scored. Without a player, all are likely.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Breadth {
-    #[default]
-    All,
-    /// Those that the player might play, the best, and those played.
-    Likely,
-    /// The same, and no trap is named, so none has to be confirmed.
-    LikelyWithoutTraps,
-    /// The same again, for the chances alone. No score is shown, so searches may stop sooner.
-    Glance,
-    /// Only the best and those played. There is no risk.
-    Played,
+impl Settings {
+    /// The limit of a first search, which a small effort lowers.
+    pub(crate) fn first_limit(&self) -> Limit {
+        self.effort.limit(self.limit)
+    }
 }
 
 pub(crate) fn player(rating: u16, time_control: Option<[u32; 2]>) -> Result<Player> {

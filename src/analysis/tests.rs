@@ -8,12 +8,12 @@ use shakmaty::{Chess, EnPassantMode, Position};
 use tokio::{sync::SetOnce, time::timeout};
 
 use super::{
-    analyst::Analyst,
-    fakes::{FakeEvaluator, FakeHuman, analyst, at_once, key, state},
+    analyser::Analyser,
+    effort::Effort,
+    fakes::{FakeEvaluator, FakeHuman, analyser, at_once, key, state},
     requester::Requester,
     result::Analysis,
     risk::Miss,
-    settings::Breadth,
     verdict::Verdict,
 };
 use crate::{
@@ -26,14 +26,14 @@ use crate::{
     metric::classify::{Class, Counts},
 };
 
-fn analyse(analyst: &Analyst, state: &GameState) -> Analysis {
-    at_once(analyst.analyse(state, &[], &Requester::default(), 0))
+fn analyse(analyser: &Analyser, state: &GameState) -> Analysis {
+    at_once(analyser.analyse(state, &[], &Requester::default(), 0))
 }
 
-fn analyse_with(analyst: &Analyst, line: &str, played: &str) -> Analysis {
+fn analyse_with(analyser: &Analyser, line: &str, played: &str) -> Analysis {
     let state = state(line);
     let played = notation::read_move(state.position(), played).unwrap();
-    at_once(analyst.analyse(&state, &[played], &Requester::default(), 0))
+    at_once(analyser.analyse(&state, &[played], &Requester::default(), 0))
 }
 
 /// The position after the line has these centipawns for White at each depth. Any other is level.
@@ -61,7 +61,7 @@ fn scores_become_classes_and_chances_become_the_risk() {
         favourite: "g5",
         chance: 0.62,
     };
-    let analysis = analyse(&analyst(evaluator, 12, Some(human)), &state("e4"));
+    let analysis = analyse(&analyser(evaluator, 12, Some(human)), &state("e4"));
     assert_eq!(
         analysis.counts(),
         Counts {
@@ -86,7 +86,7 @@ fn scores_become_classes_and_chances_become_the_risk() {
 #[test]
 fn a_plain_blunder_is_searched_less_deeply_than_a_doubtful_move() {
     let evaluator = FakeEvaluator::scripted(&[("f3", -48), ("g4", -700)]);
-    let analysis = analyse(&analyst(evaluator, 15, None), &state(""));
+    let analysis = analyse(&analyser(evaluator, 15, None), &state(""));
     assert_eq!(
         ["f3", "g4"].map(|san| verdict(&analysis, san).depth),
         [15, 9]
@@ -97,7 +97,7 @@ fn a_plain_blunder_is_searched_less_deeply_than_a_doubtful_move() {
 fn one_depths_spike_makes_no_move_bad_and_no_move_best() {
     for spike in [-441, 441] {
         let evaluator = one_line("Nc3", move |depth| if depth == 8 { spike } else { -10 });
-        let analysis = analyse(&analyst(evaluator, 8, None), &state(""));
+        let analysis = analyse(&analyser(evaluator, 8, None), &state(""));
         assert_eq!(analysis.counts().ok, 20);
         assert!(verdict(&analysis, "Nc3").loss <= 0.1);
         assert_eq!(analysis.moves[0].score.clamped_centipawns(), 0);
@@ -107,7 +107,7 @@ fn one_depths_spike_makes_no_move_bad_and_no_move_best() {
 #[test]
 fn a_move_that_a_deeper_search_clears_is_neither_a_trap_nor_a_mistake() {
     let evaluator = one_line("g4", |depth| if depth <= 8 { -130 } else { -20 });
-    let unrated = analyst(evaluator.clone(), 8, None);
+    let unrated = analyser(evaluator.clone(), 8, None);
     assert_eq!(
         verdict(&analyse(&unrated, &state("")), "g4").class,
         Class::Bad
@@ -120,7 +120,7 @@ fn a_move_that_a_deeper_search_clears_is_neither_a_trap_nor_a_mistake() {
         favourite: "g4",
         chance: 0.5,
     };
-    let rated = analyse(&analyst(evaluator, 8, Some(human)), &state(""));
+    let rated = analyse(&analyser(evaluator, 8, Some(human)), &state(""));
     assert_eq!(rated.traps, []);
 }
 
@@ -131,7 +131,7 @@ fn only_likely_moves_are_scored_with_the_best_and_the_one_played() {
         favourite: "g4",
         chance: 0.962,
     };
-    let likely = analyst(evaluator, 12, Some(human)).with_breadth(Breadth::Likely);
+    let likely = analyser(evaluator, 12, Some(human)).with_effort(Effort::LIKELY_MOVES);
     let alone = analyse(&likely, &state(""));
     let played = analyse_with(&likely, "", "f3");
     assert_eq!([alone.moves.len(), played.moves.len()], [2, 3]);
@@ -157,9 +157,9 @@ fn the_risk_owes_nothing_to_the_move_played_and_a_rare_move_is_no_hard_miss() {
         favourite: "g4",
         chance: 0.9,
     };
-    let analyst = analyst(evaluator, 8, Some(human));
-    let alone = analyse(&analyst, &state(""));
-    let played = analyse_with(&analyst, "", "f3");
+    let analyser = analyser(evaluator, 8, Some(human));
+    let alone = analyse(&analyser, &state(""));
+    let played = analyse_with(&analyser, "", "f3");
     assert_eq!((&alone.risk, &alone.traps), (&played.risk, &played.traps));
     let mistake = verdict(&played, "f3");
     assert!(mistake.depth > verdict(&alone, "f3").depth && mistake.why.is_some());
@@ -172,7 +172,10 @@ fn the_risk_owes_nothing_to_the_move_played_and_a_rare_move_is_no_hard_miss() {
 #[test]
 fn a_finished_game_needs_no_search() {
     let evaluator = FakeEvaluator::scripted(&[]);
-    let analysis = analyse(&analyst(evaluator.clone(), 9, None), &state("f3 e5 g4 Qh4"));
+    let analysis = analyse(
+        &analyser(evaluator.clone(), 9, None),
+        &state("f3 e5 g4 Qh4"),
+    );
     assert!(analysis.is_over());
     assert!(evaluator.searched.lock().unwrap().is_empty());
 }
@@ -189,9 +192,9 @@ fn colour_blind(position: &Chess, depth: u8) -> i32 {
 }
 
 fn colour_blind_analysis(position: Chess, exhaustive: bool) -> Analysis {
-    let mut analyst = analyst(FakeEvaluator::new(colour_blind), 15, None);
-    analyst.settings.exhaustive = exhaustive;
-    analyse(&analyst, &GameState::new(position))
+    let mut analyser = analyser(FakeEvaluator::new(colour_blind), 15, None);
+    analyser.settings.exhaustive = exhaustive;
+    analyse(&analyser, &GameState::new(position))
 }
 
 proptest! {
@@ -259,7 +262,7 @@ impl Evaluator for SlowAtTheStart {
 #[tokio::test]
 async fn some_moves_are_searched_before_the_position_is_and_the_result_is_the_same() {
     let evaluator = || FakeEvaluator::scripted(&[("", 30), ("a3", 30), ("a4", -300)]);
-    let prompt = analyst(evaluator(), 15, None);
+    let prompt = analyser(evaluator(), 15, None);
     let mut slow = prompt.clone();
     slow.evaluator = Arc::new(SlowAtTheStart {
         inner: evaluator(),
@@ -267,8 +270,8 @@ async fn some_moves_are_searched_before_the_position_is_and_the_result_is_the_sa
     });
     let (start, requester) = (state(""), Requester::default());
     let mut found = Vec::new();
-    for analyst in [prompt, slow] {
-        let analysing = analyst.analyse(&start, &[], &requester, 0);
+    for analyser in [prompt, slow] {
+        let analysing = analyser.analyse(&start, &[], &requester, 0);
         let analysis = timeout(Duration::from_secs(60), analysing).await;
         let analysis = analysis.expect("the moves waited").unwrap();
         // Both are among the early moves, and the first is the engine's choice.

@@ -1,10 +1,12 @@
-//! One legal move, and what it costs.
+//! What is said of one move. Every report, study and screen reads this, and judges nothing itself.
+
+use std::sync::Arc;
 
 use shakmaty::Move;
 
 use crate::{
     chess::{
-        score::{Mover, Score},
+        score::{Mover, Outcome, Score},
         state::GameState,
     },
     metric::{classify::Class, stakes},
@@ -15,30 +17,56 @@ use crate::{
 pub(crate) struct Verdict {
     pub legal: Move,
     pub score: Score<Mover>,
+    /// How much worse it is than the best move, in the unit of the thresholds.
     pub loss: f64,
     pub class: Class,
     /// The depth it was searched to, or 0 if the rules gave its score.
     pub depth: u8,
     /// Its loss is only known to be at least `loss`.
     pub is_bound: bool,
+    /// Its result for the mover, where endgame tables cover the position.
+    pub table: Option<Outcome>,
     /// By endgame tables it would win, but for the fifty-move rule.
     pub is_too_slow: bool,
     /// The engine's line after it.
     pub line: Vec<Move>,
-    /// Why it is a mistake. Only the moves that are named as such have one: traps, and those played.
+    /// Why it is not ok. Only confirmed moves have a reason: traps, and those that were played.
     pub why: Option<Reason>,
+    /// The best move, which it is measured against. The best move itself has none.
+    pub better: Option<Arc<Verdict>>,
 }
 
 impl Verdict {
+    /// The best move of the position, which may be this one.
+    pub(crate) fn best(&self) -> &Self {
+        self.better.as_deref().unwrap_or(self)
+    }
+
+    /// Its loss in points of winning chance, by which mistakes are ranked.
+    pub(crate) fn win_loss(&self) -> f64 {
+        stakes::win_loss(self.best().score.eval(), self.score.eval())
+    }
+
+    /// It is not ok, and is worth a player's time. Going from +9 to +6 is not.
+    pub(crate) fn is_mistake(&self) -> bool {
+        self.class != Class::Ok && stakes::matters(self.best().score.eval(), self.score.eval())
+    }
+
+    /// A mistake that is bad, and not just inaccurate.
+    pub(crate) fn is_error(&self) -> bool {
+        self.is_mistake() && self.class == Class::Bad
+    }
+
     /// The move, and then the engine's line, for at most so many plies in all.
     pub(crate) fn with_line(&self, plies: usize) -> Vec<Move> {
         let moves = [self.legal].into_iter().chain(self.line.iter().copied());
         moves.take(plies).collect()
     }
 
-    /// Gives it its reason, unless it is ok. `state` is the position before it.
-    pub(super) fn explain(&mut self, state: &GameState, best: &Self) {
-        self.why = (self.class != Class::Ok).then(|| {
+    /// Why it fails, unless it is ok. `state` is the position before it.
+    pub(crate) fn reason(&self, state: &GameState) -> Option<Reason> {
+        let best = self.best();
+        (self.class != Class::Ok).then(|| {
             motif::explain(&Mistake {
                 state,
                 played: self.legal,
@@ -49,31 +77,17 @@ impl Verdict {
                 best_score: best.score,
                 best_line: &best.line,
             })
-        });
+        })
     }
 }
 
-/// A move that was played, beside the best.
-#[derive(Debug, Clone)]
-pub(crate) struct Judgement {
-    pub played: Verdict,
-    pub best: Verdict,
-}
-
-impl Judgement {
-    /// In points of winning chance.
-    pub(crate) fn win_loss(&self) -> f64 {
-        stakes::win_loss(self.best.score.eval(), self.played.score.eval())
-    }
-
-    /// It is not ok, and is worth a player's time.
-    pub(crate) fn is_mistake(&self) -> bool {
-        self.played.class != Class::Ok
-            && stakes::matters(self.best.score.eval(), self.played.score.eval())
-    }
-
-    /// A mistake that is bad.
-    pub(crate) fn is_error(&self) -> bool {
-        self.is_mistake() && self.played.class == Class::Bad
+/// Points each move at the first, which is the best.
+pub(crate) fn link_to_best(moves: &mut [Verdict]) {
+    if let Some((best, others)) = moves.split_first_mut() {
+        best.better = None;
+        let best = Arc::new(best.clone());
+        for verdict in others {
+            verdict.better = Some(Arc::clone(&best));
+        }
     }
 }

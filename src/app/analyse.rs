@@ -2,7 +2,7 @@
 
 use super::task::{Control, Progress, Task};
 use crate::{
-    analysis::Analyst,
+    analysis::Analyser,
     chess::line::Line,
     error::Result,
     report::{line::LineReport, position::PositionReport},
@@ -10,18 +10,18 @@ use crate::{
 };
 
 /// The position at the end of the line.
-pub(crate) struct AnalysePosition<'a>(pub &'a Analyst, pub &'a Line);
+pub(crate) struct AnalysePosition<'a>(pub &'a Analyser, pub &'a Line);
 
-pub(crate) struct AnalyseLine<'a>(pub &'a Analyst, pub &'a Line);
+pub(crate) struct AnalyseLine<'a>(pub &'a Analyser, pub &'a Line);
 
 impl Task for AnalysePosition<'_> {
     type Output = Result<PositionReport>;
 
     async fn run(self, control: &Control) -> Self::Output {
-        let Self(analyst, line) = self;
+        let Self(analyser, line) = self;
         let state = line.end();
         control.report(Progress::Total(state.choices() as u64));
-        let analysis = analyst
+        let analysis = analyser
             .analyse(&state, &[], &control.counting_moves(), 0)
             .await?;
         Ok(PositionReport::new(&analysis, None))
@@ -32,13 +32,13 @@ impl Task for AnalyseLine<'_> {
     type Output = Result<LineReport>;
 
     async fn run(self, control: &Control) -> Self::Output {
-        let Self(analyst, line) = self;
+        let Self(analyser, line) = self;
         let moves = line
             .steps()
             .into_iter()
             .map(|(state, _)| state.choices() as u64);
         control.report(Progress::Total(moves.sum()));
-        let analyses = study::line::analyse(analyst, line, &control.counting_moves()).await?;
+        let analyses = study::line::analyse(analyser, line, &control.counting_moves()).await?;
         Ok(LineReport::new(line, &analyses))
     }
 }

@@ -11,7 +11,7 @@ use super::{
     workbench::Workbench,
 };
 use crate::{
-    analysis::{Analyst, settings},
+    analysis::{Analyser, settings},
     chess::{
         dialect::Dialect,
         fen,
@@ -39,7 +39,7 @@ pub(crate) struct AuditRequest {
 }
 
 pub(crate) struct Auditing {
-    analyst: Analyst,
+    analyser: Analyser,
     subject: Subject,
     opponent: Opponent,
     pub remarks: Remarks,
@@ -56,7 +56,7 @@ impl AuditRequest {
     /// Reads the repertoire and the games, which takes no engine.
     pub(crate) async fn read(
         self,
-        analyst: Analyst,
+        analyser: Analyser,
         options: &Options,
         workbench: &Workbench,
         control: &Control,
@@ -72,7 +72,7 @@ impl AuditRequest {
         let mut me = opponent.player;
         me.rating = self.my_rating.unwrap_or(me.rating);
         Ok(Auditing {
-            analyst,
+            analyser,
             opponent,
             remarks,
             subject: Subject {
@@ -131,7 +131,7 @@ impl Task for Auditing {
     async fn run(self, control: &Control) -> Self::Output {
         let on_progress = |done, of| control.report(Progress::Reached { done, of });
         let requester = control.requester();
-        let examiner = Examiner::new(&self.analyst, &self.opponent, requester, &on_progress);
+        let examiner = Examiner::new(&self.analyser, &self.opponent, requester, &on_progress);
         let mut inspection = Inspection::new(&examiner, &self.subject);
         let ended = control.unless_stopped(inspection.run()).await;
         let audit = inspection.findings(ended.transpose()?.is_some())?;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::task::{Control, Progress, Task};
 use crate::{
-    analysis::Analyst,
+    analysis::Analyser,
     chess::line::Line,
     error::{Result, refuse},
     study::find::{Findings, Goal, Search},
@@ -16,7 +16,7 @@ const MAX_LOSS: f64 = 10.0;
 const MAX_SECONDS: f64 = 1e6;
 
 pub(crate) struct Find {
-    analyst: Analyst,
+    analyser: Analyser,
     given: Line,
     goal: Goal,
     time: Option<Duration>,
@@ -25,7 +25,7 @@ pub(crate) struct Find {
 impl Find {
     /// After `seconds`, it ends with the best so far.
     pub(crate) fn new(
-        analyst: Analyst,
+        analyser: Analyser,
         given: Line,
         goal: Goal,
         seconds: Option<f64>,
@@ -48,7 +48,7 @@ impl Find {
             refuse!("--time must be a number of seconds above 0 and at most {MAX_SECONDS}");
         }
         Ok(Self {
-            analyst,
+            analyser,
             given,
             goal,
             time: seconds.map(Duration::from_secs_f64),
@@ -61,7 +61,7 @@ impl Task for Find {
 
     async fn run(self, control: &Control) -> Self::Output {
         let requester = control.counting_moves();
-        let mut search = Search::new(&self.analyst, requester, &self.given, self.goal);
+        let mut search = Search::new(&self.analyser, requester, &self.given, self.goal);
         let on_ply = |ply| {
             control.report(Progress::Ply {
                 ply,

@@ -1,10 +1,11 @@
 //! Sets the parts up, and runs tasks on them. The command line and the daemon only translate to and from these.
 
 pub(crate) mod analyse;
-mod analyser;
+
 pub(crate) mod audit;
 pub(crate) mod batch;
 pub(crate) mod drill;
+mod exports;
 pub(crate) mod find;
 pub(crate) mod opponent;
 mod options;
@@ -18,5 +19,5 @@ pub(crate) mod sources;
 pub(crate) mod task;
 mod workbench;
 
+pub use self::options::Options;
 pub(crate) use self::workbench::Workbench;
-pub use self::{analyser::Analyser, options::Options};

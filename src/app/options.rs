@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 
 use crate::{
-    analysis::settings::{self, Breadth, Settings},
+    analysis::{
+        Effort,
+        settings::{self, Settings},
+    },
     engine::{
         config::{checked_depth, checked_nodes},
         evaluator::Limit,
@@ -89,10 +92,10 @@ impl Options {
         Ok(Settings {
             limit,
             exhaustive: self.exhaustive,
-            breadth: if self.likely {
-                Breadth::Likely
+            effort: if self.likely {
+                Effort::LIKELY_MOVES
             } else {
-                Breadth::All
+                Effort::EVERY_MOVE
             },
             thresholds: Thresholds::new(self.scale, self.ok, self.bad)?,
             player: self.rating.map(player).transpose()?,

@@ -9,7 +9,7 @@ use super::{
     workbench::Workbench,
 };
 use crate::{
-    analysis::Analyst,
+    analysis::Analyser,
     chess::{line::Line, side::Side},
     error::{Result, refuse},
     report::repertoire::{self as report, Report},
@@ -33,7 +33,7 @@ pub(crate) struct PrepareRequest {
 }
 
 pub(crate) struct Prepare {
-    analyst: Analyst,
+    analyser: Analyser,
     goal: Goal,
     opponent: Opponent,
     pub remarks: Remarks,
@@ -59,7 +59,7 @@ impl PrepareRequest {
     /// Reads the games and the repertoire, which takes no engine.
     pub(crate) async fn read(
         self,
-        analyst: Analyst,
+        analyser: Analyser,
         options: &Options,
         workbench: &Workbench,
         control: &Control,
@@ -73,7 +73,7 @@ impl PrepareRequest {
         }
         let reading = (self.opponent).read(self.side, options, workbench, control, &mut remarks);
         Ok(Prepare {
-            analyst,
+            analyser,
             opponent: reading.await?,
             remarks,
             goal: Goal {
@@ -112,7 +112,7 @@ impl Task for Prepare {
     async fn run(self, control: &Control) -> Self::Output {
         let on_progress = |done, of| control.report(Progress::Reached { done, of });
         let requester = control.requester();
-        let examiner = Examiner::new(&self.analyst, &self.opponent, requester, &on_progress);
+        let examiner = Examiner::new(&self.analyser, &self.opponent, requester, &on_progress);
         let mut preparation = Preparation::new(&examiner, &self.goal);
         let ended = control.unless_stopped(preparation.run()).await;
         let prepared = preparation.findings(ended.transpose()?.is_some());

@@ -9,7 +9,7 @@ use futures_util::future::join_all;
 
 use super::options::Options;
 use crate::{
-    analysis::{Analyst, beyond_the_data},
+    analysis::{Analyser, beyond_the_data},
     cache::{Cache, Location, Maia},
     engine::{
         config::Config, cores::Cores, discover, evaluator::Evaluator, pool::Pool, spec::EngineSpec,
@@ -95,16 +95,16 @@ impl Workbench {
         Ok(&self.shared()?.config)
     }
 
-    /// An analyst for the workbench's own options.
-    pub(crate) fn analyst(&self) -> Result<Analyst> {
-        self.analyst_for(&self.options)
+    /// An analyser for the workbench's own options.
+    pub(crate) fn analyser(&self) -> Result<Analyser> {
+        self.analyser_for(&self.options)
     }
 
-    pub(crate) fn analyst_for(&self, options: &Options) -> Result<Analyst> {
+    pub(crate) fn analyser_for(&self, options: &Options) -> Result<Analyser> {
         // A wrong setting is named before a missing engine is.
         options.settings(None)?;
         let engine = self.engine(options)?;
-        Ok(Analyst {
+        Ok(Analyser {
             settings: options.settings(engine.pool.spec().default_limit)?,
             human_model: self.human_model(options.human_model.as_deref())?,
             engines: engine.pool.size(),

@@ -51,11 +51,11 @@ pub(super) async fn run(arguments: Arguments, is_command: fn(&str) -> bool) -> O
     }
     let line = arguments.position.line()?;
     let workbench = Workbench::new(arguments.analysis.options()?);
-    let analyst = workbench.analyst()?;
+    let analyser = workbench.analyser()?;
     let (control, bar) = progress::control("moves");
     let look = terminal::look();
     let (output, positions) = if arguments.line && (arguments.json || !line.moves().is_empty()) {
-        let report = AnalyseLine(&analyst, &line).run(&control).await?;
+        let report = AnalyseLine(&analyser, &line).run(&control).await?;
         let output = if arguments.json {
             json::line(&report)
         } else {
@@ -63,7 +63,7 @@ pub(super) async fn run(arguments: Arguments, is_command: fn(&str) -> bool) -> O
         };
         (output, report.positions)
     } else {
-        let report = AnalysePosition(&analyst, &line).run(&control).await?;
+        let report = AnalysePosition(&analyser, &line).run(&control).await?;
         let output = if arguments.json {
             json::line(&report)
         } else {

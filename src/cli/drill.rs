@@ -65,8 +65,8 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
     };
     let workbench = Workbench::new(arguments.analysis.options()?);
     let control = Control::default();
-    let analyst = workbench.analyst()?;
-    let mut training = (request.read(&analyst, workbench.options(), &workbench, &control)).await?;
+    let analyser = workbench.analyser()?;
+    let mut training = (request.read(&analyser, workbench.options(), &workbench, &control)).await?;
     remarks::log(training.remarks.notes.clone());
     drilling::run(&mut training, &mut Terminal::new()).await?;
     workbench.shut_down().await;

@@ -71,7 +71,7 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         top: arguments.top,
         one_sided: arguments.one_sided,
     };
-    let task = Find::new(workbench.analyst()?, given, goal, arguments.time)?;
+    let task = Find::new(workbench.analyser()?, given, goal, arguments.time)?;
     let findings = task.run(&control).await?;
     bar.finish_and_clear();
 

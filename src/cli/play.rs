@@ -110,7 +110,7 @@ async fn set_up(
     };
     // An engine that is named and missing is found out now.
     if advice.options().engine.is_some() || arguments.coach {
-        advice.analyst()?;
+        advice.analyser()?;
     }
     let mut console = Terminal::new();
     let given = ByColor {
@@ -157,7 +157,7 @@ async fn set_up(
         scoresheet,
         seats: ByColor { white, black },
         random: StdRng::seed_from_u64(seed),
-        adviser: Box::new(move || advice.analyst()),
+        adviser: Box::new(move || advice.analyser()),
         autosave,
         coaches: arguments.coach,
     }))

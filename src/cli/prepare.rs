@@ -67,7 +67,7 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
     document.check(&[&arguments.repertoire[..], &opponent.games].concat())?;
     let workbench = Workbench::new(arguments.analysis.options()?);
     let reading = request.read(
-        workbench.analyst()?,
+        workbench.analyser()?,
         workbench.options(),
         &workbench,
         &control,

@@ -71,7 +71,7 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
     }
     let workbench = Workbench::new(arguments.analysis.batch_options());
     let options = workbench.options();
-    let reading = request.read(workbench.analyst()?, options, &workbench, &control);
+    let reading = request.read(workbench.analyser()?, options, &workbench, &control);
     let task = match reading.await {
         Err(_) if control.is_stopped() => return Err(Stop::Interrupted),
         task => task?,

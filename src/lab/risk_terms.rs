@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Line, Options,
-    analysis::{Analyst, Requester, settings},
+    analysis::{Analyser, Requester, settings},
     app::Workbench,
     chess::{notation, state::GameState},
     error,
@@ -120,20 +120,20 @@ impl HumanModel for Witness {
     }
 }
 
-async fn answer(question: &str, analyst: &Analyst, order: u64) -> Result<Answer> {
+async fn answer(question: &str, analyser: &Analyser, order: u64) -> Result<Answer> {
     let question: Question = serde_json::from_str(question)?;
     let state = Line::parse(&question.moves)?.end();
     let played = notation::read_move(state.position(), &question.played)?;
     let player = settings::player(question.rating, Some(question.clock))?;
     let player = player.against(question.opponent);
     let witness = Arc::new(Witness {
-        model: Arc::clone(&analyst.human_model),
+        model: Arc::clone(&analyser.human_model),
         player,
         notes: Mutex::default(),
     });
-    let mut analyst = analyst.for_player(Some(player));
-    analyst.human_model = witness.clone();
-    analyst
+    let mut analyser = analyser.for_player(Some(player));
+    analyser.human_model = witness.clone();
+    analyser
         .analyse(&state, &[], &Requester::default(), order)
         .await?;
 
@@ -165,11 +165,11 @@ pub(super) async fn run(arguments: &[String]) -> Result<()> {
         human_model: config.map(|_| "maia".to_owned()),
         ..Options::default()
     });
-    let analyst = workbench.analyst()?;
+    let analyser = workbench.analyser()?;
     let questions: Vec<String> = io::stdin().lines().collect::<io::Result<_>>()?;
     let mut answers = stream::iter(questions.iter().zip(0..))
-        .map(|(question, order)| answer(question, &analyst, order))
-        .buffered(analyst.positions_at_once());
+        .map(|(question, order)| answer(question, &analyser, order))
+        .buffered(analyser.positions_at_once());
     while let Some(answer) = answers.next().await {
         println!("{}", serde_json::to_string(&answer?)?);
     }

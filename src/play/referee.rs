@@ -12,7 +12,7 @@ use super::{
     seat::Seat,
 };
 use crate::{
-    analysis::{Analysis, Analyst, Judgement, Requester, Verdict},
+    analysis::{Analyser, Analysis, Effort, Requester, Verdict},
     chess::{fen, notation},
     error::Result,
     report::{
@@ -34,7 +34,7 @@ pub(crate) struct Referee<C> {
     pub seats: ByColor<Seat>,
     pub random: StdRng,
     /// For `hint` and `sharp`. It is asked only then, so that a game needs no engine.
-    pub adviser: Box<dyn Fn() -> Result<Analyst>>,
+    pub adviser: Box<dyn Fn() -> Result<Analyser>>,
     /// A file that is rewritten after every turn, so that it survives any end of the program.
     pub autosave: Option<PathBuf>,
     /// The adviser remarks on a person's bad move, and offers to take it back.
@@ -93,17 +93,17 @@ impl<C: Console> Referee<C> {
     async fn play_coached(&mut self, legal: Move) -> Result<(), C::Stop> {
         if self.coaches {
             let state = self.scoresheet.state().clone();
-            let judge = (self.adviser)()?.judging();
+            let judge = (self.adviser)()?.with_effort(Effort::PLAYED_MOVES);
             let analysis = judge
                 .analyse(&state, &[legal], &Requester::default(), 0)
                 .await?;
-            if let Some(error) = analysis.judgement(legal).filter(Judgement::is_error) {
-                let remark = coaching::warning(state.position(), &error);
+            if let Some(error) = analysis.verdict_on(legal).filter(|one| one.is_error()) {
+                let remark = coaching::warning(state.position(), error);
                 self.console.show(&format!("Coach: {remark}\n"))?;
                 if self.agrees("Take it back (yes or no)? ").await? {
                     return self.show_board();
                 }
-                let better = coaching::better(state.position(), &error);
+                let better = coaching::better(state.position(), error);
                 self.console.show(&format!("Coach: {better}\n"))?;
             }
         }
@@ -225,8 +225,8 @@ impl<C: Console> Referee<C> {
     }
 
     async fn analyse(&self) -> Result<Analysis> {
-        let analyst = (self.adviser)()?;
-        analyst
+        let analyser = (self.adviser)()?;
+        analyser
             .analyse(self.scoresheet.state(), &[], &Requester::default(), 0)
             .await
     }

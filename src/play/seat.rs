@@ -84,7 +84,7 @@ impl Seat {
             rating,
             ..workbench.options().clone()
         };
-        let analyst = workbench.analyst_for(&options)?;
+        let analyser = workbench.analyser_for(&options)?;
         let mut remarks = Remarks::default();
         let control = Control::default();
         let reading = games.read((!side).into(), &options, workbench, &control, &mut remarks);
@@ -103,7 +103,7 @@ impl Seat {
             "{PERSON}{rating}{}",
             imitated.map_or(String::new(), |name| format!(" as {name}"))
         );
-        let partner = SparringPartner::new(&analyst, &opponent);
+        let partner = SparringPartner::new(&analyser, &opponent);
         Ok((Self::Computer(Computer::Person(Box::new(partner))), name))
     }
 
@@ -116,16 +116,16 @@ impl Seat {
             engine: Some(name.to_owned()),
             ..workbench.options().clone()
         };
-        let analyst = workbench
-            .analyst_for(&options)
+        let analyser = workbench
+            .analyser_for(&options)
             .map_err(|error| match error {
                 Error::Engine(why) => Error::Engine(format!("a player is {CHOICES}, but {why}")),
                 other => other,
             })?;
         let (name, _) = workbench.engine(&options)?.pool.introduction().await?;
         let engine = Computer::Engine {
-            evaluator: analyst.evaluator,
-            limit: analyst.settings.limit,
+            evaluator: analyser.evaluator,
+            limit: analyser.settings.limit,
         };
         Ok((Self::Computer(engine), name))
     }

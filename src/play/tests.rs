@@ -12,7 +12,7 @@ use super::{
     seat::{Computer, Seat},
 };
 use crate::{
-    analysis::fakes::{FakeEvaluator, FakeHuman, analyst},
+    analysis::fakes::{FakeEvaluator, FakeHuman, analyser},
     chess::line::Line,
     engine::evaluator::Limit,
     error::{Error, Result},
@@ -51,7 +51,7 @@ async fn game(typed: &[&'static str], coaches: bool) -> String {
         ("f3 e5 g4 Qh4", -900),
     ];
     let evaluator = FakeEvaluator::scripted(&scores);
-    let adviser = analyst(
+    let adviser = analyser(
         evaluator.clone(),
         4,
         Some(FakeHuman {

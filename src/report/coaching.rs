@@ -6,11 +6,7 @@ use super::{
     lines::{beginning, numbered},
     style::{of_class, paint},
 };
-use crate::{
-    analysis::{Judgement, Verdict},
-    chess::notation,
-    metric::stakes,
-};
+use crate::{analysis::Verdict, chess::notation, metric::stakes};
 
 /// Such as "3... Nf6? allows Qxf7#". `position` is the one before the move.
 pub(crate) fn headline(position: &Chess, played: &Verdict) -> String {
@@ -20,8 +16,8 @@ pub(crate) fn headline(position: &Chess, played: &Verdict) -> String {
 }
 
 /// Such as "Winning chance 52% to 3%, after 4. Qxf7#."
-pub(crate) fn cost(position: &Chess, judgement: &Judgement) -> String {
-    let Judgement { played, best } = judgement;
+pub(crate) fn cost(position: &Chess, verdict: &Verdict) -> String {
+    let (played, best) = (verdict, verdict.best());
     let chance = |verdict: &Verdict| stakes::winning_chance(verdict.score.eval());
     let mut text = format!(
         "Winning chance {:.0}% to {:.0}%",
@@ -36,29 +32,25 @@ pub(crate) fn cost(position: &Chess, judgement: &Judgement) -> String {
     text + "."
 }
 
-pub(crate) fn better(position: &Chess, judgement: &Judgement) -> String {
-    format!("Better is {}.", numbered(position, &[judgement.best.legal]))
+pub(crate) fn better(position: &Chess, verdict: &Verdict) -> String {
+    format!("Better is {}.", numbered(position, &[verdict.best().legal]))
 }
 
 /// The cost, and the better move.
-pub(crate) fn details(position: &Chess, judgement: &Judgement) -> String {
-    format!(
-        "{} {}",
-        cost(position, judgement),
-        better(position, judgement)
-    )
+pub(crate) fn details(position: &Chess, verdict: &Verdict) -> String {
+    format!("{} {}", cost(position, verdict), better(position, verdict))
 }
 
 /// Why a move is wrong, for a player who may try again: it does not give the better move away.
-pub(crate) fn warning(position: &Chess, judgement: &Judgement) -> String {
-    let mut played = judgement.played.clone();
-    let better = notation::san(position, judgement.best.legal);
+pub(crate) fn warning(position: &Chess, verdict: &Verdict) -> String {
+    let mut played = verdict.clone();
+    let better = notation::san(position, verdict.best().legal);
     if let Some(why) = played.why.as_mut().filter(|why| why.text.contains(&better)) {
         "misses something much better".clone_into(&mut why.text);
     }
     format!(
         "{}. {}",
         headline(position, &played),
-        cost(position, judgement)
+        cost(position, verdict)
     )
 }

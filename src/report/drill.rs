@@ -71,23 +71,16 @@ pub(crate) fn hint(solution: Move) -> String {
 /// It gives no solution away while the question stands.
 pub(crate) fn feedback(feedback: &Feedback) -> String {
     let Feedback {
-        position,
-        judgement,
-        ..
+        position, verdict, ..
     } = feedback;
     let played = numbered(position, &[feedback.played]);
     let good = |words| paint(of_class(Class::Ok), words);
-    let line = judgement.as_ref().map(|found| {
-        let line = numbered(
-            position,
-            &found
-                .played
-                .with_line(1 + beginning(&found.played.line).len()),
-        );
+    let line = verdict.as_ref().map(|found| {
+        let line = numbered(position, &found.with_line(1 + beginning(&found.line).len()));
         format!("The engine's line is {line}.")
     });
     let note = line.unwrap_or_else(|| printable(&feedback.comment));
-    let text = match (feedback.outcome, judgement) {
+    let text = match (feedback.outcome, verdict) {
         (Outcome::Right, _) => format!("{} {played}. {note}", good("Right:")),
         (Outcome::Shown, _) => format!("The move is {played}. {note}"),
         (Outcome::AlsoGood, _) => {

@@ -12,7 +12,7 @@ use super::{
     position::{MoveReport, PositionReport, REFUTATION_PLIES},
 };
 use crate::{
-    analysis::{Analysis, Judgement, RiskAtRating},
+    analysis::{Analysis, RiskAtRating, Verdict},
     metric::classify::{Class, Counts},
 };
 
@@ -86,7 +86,7 @@ impl VerdictReport {
                 .iter()
                 .map(|trap| format!("Tempting: {}", plain(&describe_trap(&report, trap)))),
         );
-        let judgement = played.and_then(|played| analysis.judgement(played));
+        let verdict = played.and_then(|played| analysis.verdict_on(played));
         Self {
             engine: analysis.engine.clone(),
             depth: report.depth,
@@ -108,7 +108,7 @@ impl VerdictReport {
                 .iter()
                 .map(|one| Row::new(&report, one))
                 .collect(),
-            played: judgement.map(|judgement| PlayedMove::new(analysis, &report, &judgement)),
+            played: verdict.map(|verdict| PlayedMove::new(analysis, &report, verdict)),
         }
     }
 }
@@ -127,8 +127,8 @@ impl Row {
 }
 
 impl PlayedMove {
-    fn new(analysis: &Analysis, report: &PositionReport, judgement: &Judgement) -> Self {
-        let Judgement { played, best } = judgement;
+    fn new(analysis: &Analysis, report: &PositionReport, verdict: &Verdict) -> Self {
+        let (played, best) = (verdict, verdict.best());
         let position = analysis.position();
         let Some(mistake) = Mistake::played_in(report) else {
             let name = report.numbered_move();
@@ -153,7 +153,7 @@ impl PlayedMove {
             class: played.class,
             remark: plain(&format!("{}. {}", mistake.headline(), mistake.details())),
             win_loss: mistake.gravity(),
-            warning: (judgement.is_error()).then(|| plain(&coaching::warning(position, judgement))),
+            warning: (verdict.is_error()).then(|| plain(&coaching::warning(position, verdict))),
             refutation: Choice::along(position, &played.with_line(1 + REFUTATION_PLIES)),
             better: Choice::along(position, &best.with_line(1 + REFUTATION_PLIES)),
         }

@@ -74,12 +74,12 @@ async fn answer(
 ) -> Result<Bytes, ApiError> {
     let line = query.line()?;
     let options = query.analysis.options(daemon)?;
-    let analyst = query::analyst(daemon, &options)?;
+    let analyser = query::analyser(daemon, &options)?;
     let question = format!(
         "{whole_line} {:?} {:?} {:?} {}",
         options.engine,
         options.human_model,
-        analyst.settings,
+        analyser.settings,
         line.signature()
     );
     if let Some(answer) = daemon.answers.get(&question) {
@@ -89,9 +89,14 @@ async fn answer(
     let _ticket = daemon.admission.admit(peer.client(false))?;
     let control = Control::new(peer.client(false), None);
     let mut answer = if whole_line {
-        Answer::Line(AnalyseLine(&analyst, &line).run(&control).await?)
+        Answer::Line(AnalyseLine(&analyser, &line).run(&control).await?)
     } else {
-        Answer::Position(AnalysePosition(&analyst, &line).run(&control).await?.into())
+        Answer::Position(
+            AnalysePosition(&analyser, &line)
+                .run(&control)
+                .await?
+                .into(),
+        )
     };
     let mut searches = 0;
     for report in answer.positions() {
@@ -101,7 +106,7 @@ async fn answer(
     let text = json::line(&answer);
     let engine = daemon.engines.workbench.engine(&options)?;
     // Most questions are asked once, so an answer is kept only when the cache has had it all.
-    if searches == 0 && analyst.settings.limit.is_repeatable() && engine.pool.is_repeatable() {
+    if searches == 0 && analyser.settings.limit.is_repeatable() && engine.pool.is_repeatable() {
         daemon
             .answers
             .keep(question, || json::line(&answer.without_work()));

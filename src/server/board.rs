@@ -70,9 +70,9 @@ pub(super) async fn verdict(
     Body(query): Body<MoveQuery>,
 ) -> Result<Json<VerdictReport>, ApiError> {
     let (state, played) = query.read()?;
-    let analyst = query::analyst(&daemon, &query.analysis.options(&daemon)?)?;
+    let analyser = query::analyser(&daemon, &query.analysis.options(&daemon)?)?;
     let _ticket = daemon.admission.admit(peer.client(false))?;
-    let analysis = analyst
+    let analysis = analyser
         .analyse(
             &state,
             played.as_slice(),
@@ -93,7 +93,7 @@ pub(super) async fn reply(
     let options = query.analysis.options_with_any_rating(&daemon)?;
     let rating = options.rating.unwrap_or(Opponent::USUAL_RATING);
     let opponent = Opponent::anyone(settings::player(rating, options.time_control)?);
-    let partner = SparringPartner::new(&query::analyst(&daemon, &options)?, &opponent);
+    let partner = SparringPartner::new(&query::analyser(&daemon, &options)?, &opponent);
     let _ticket = daemon.admission.admit(peer.client(false))?;
     let mut random = StdRng::seed_from_u64(seed::or_random(None));
     let chosen = partner

@@ -43,7 +43,7 @@ struct NamedEngine {
 impl Engines {
     pub(super) fn new(options: Options) -> Result<Self> {
         let workbench = Workbench::new(options);
-        workbench.analyst()?;
+        workbench.analyser()?;
         let config = workbench.config()?;
         // A path or a command line is not shown to callers.
         let is_name = |name: &&String| {
@@ -99,7 +99,7 @@ impl Engines {
             name: name.clone(),
             default: index == 0,
         };
-        let limit = self.workbench.analyst()?.settings.limit;
+        let limit = self.workbench.analyser()?.settings.limit;
         Ok(EngineList {
             schema: SCHEMA,
             engines: self.names.iter().enumerate().map(named).collect(),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{error::ApiError, limits, state::Daemon};
 use crate::{
-    analysis::{Analyst, settings},
+    analysis::{Analyser, settings},
     app::{Options, sources::remarks},
     chess::{dialect::Dialect, language::Language, line::Line, pgn::Game, typed},
     engine::{
@@ -203,12 +203,12 @@ impl AnalysisQuery {
 }
 
 /// A default beyond the daemon's limit is lowered to it.
-pub(super) fn analyst(daemon: &Daemon, options: &Options) -> Result<Analyst, ApiError> {
-    let mut analyst = daemon.engines.workbench.analyst_for(options)?;
-    match &mut analyst.settings.limit {
+pub(super) fn analyser(daemon: &Daemon, options: &Options) -> Result<Analyser, ApiError> {
+    let mut analyser = daemon.engines.workbench.analyser_for(options)?;
+    match &mut analyser.settings.limit {
         Limit::Depth(depth) => *depth = daemon.limits.depth.min(*depth),
         Limit::Nodes(nodes) => *nodes = daemon.limits.nodes.min(*nodes),
         Limit::Milliseconds(_) => {}
     }
-    Ok(analyst)
+    Ok(analyser)
 }

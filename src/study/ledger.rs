@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard};
 use shakmaty::Move;
 
 use crate::{
-    analysis::{Analysis, Analyst, Requester},
+    analysis::{Analyser, Analysis, Requester},
     chess::state::GameState,
     engine::evaluator::{Iteration, Priority, Request, Work},
     error::Result,
@@ -26,32 +26,32 @@ impl Ledger {
 
     pub(super) async fn analyse(
         &self,
-        analyst: &Analyst,
+        analyser: &Analyser,
         state: &GameState,
         played: &[Move],
         order: u64,
     ) -> Result<Analysis> {
-        let analysis = analyst
+        let analysis = analyser
             .analyse(state, played, &self.requester, order)
             .await?;
         self.count(analysis.work);
         Ok(analysis)
     }
 
-    /// One search of a position that has moves, so many plies beyond the analyst's limit.
+    /// One search of a position that has moves, so many plies beyond the analyser's limit.
     pub(super) async fn search_deeper(
         &self,
-        analyst: &Analyst,
+        analyser: &Analyser,
         state: &GameState,
         plies: u8,
         order: u64,
     ) -> Result<Iteration> {
-        let request = Request::new(state.canonical(), analyst.settings.limit.deeper(plies));
+        let request = Request::new(state.canonical(), analyser.settings.limit.deeper(plies));
         let priority = Priority {
             client: self.requester.client,
             rank: (0, order),
         };
-        let (evaluation, work) = analyst.evaluator.evaluate(request, priority).await?;
+        let (evaluation, work) = analyser.evaluator.evaluate(request, priority).await?;
         self.count(work);
         Ok(evaluation.last().clone())
     }

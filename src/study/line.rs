@@ -3,28 +3,28 @@
 use futures_util::{StreamExt, TryStreamExt, stream};
 
 use crate::{
-    analysis::{Analysis, Analyst, Requester},
+    analysis::{Analyser, Analysis, Requester},
     chess::line::Line,
     error::Result,
 };
 
 /// One more than the line has moves.
 pub(crate) async fn analyse(
-    analyst: &Analyst,
+    analyser: &Analyser,
     line: &Line,
     requester: &Requester,
 ) -> Result<Vec<Analysis>> {
     let analyses = (0..)
         .zip(line.steps())
         .map(|(ply, (state, played))| async move {
-            let analysis = analyst
+            let analysis = analyser
                 .analyse(&state, played.as_slice(), requester, ply)
                 .await;
             analysis.map(|analysis| (ply, analysis))
         });
     // In any order, so that one slow position does not hold back the start of others.
     let mut analyses: Vec<_> = stream::iter(analyses)
-        .buffer_unordered(analyst.positions_at_once())
+        .buffer_unordered(analyser.positions_at_once())
         .try_collect()
         .await?;
     analyses.sort_by_key(|(ply, _)| *ply);

@@ -5,7 +5,7 @@ use shakmaty::Move;
 
 use super::repertoire::Opponent;
 use crate::{
-    analysis::{Analyst, Requester},
+    analysis::{Analyser, Effort, Requester},
     chess::state::GameState,
     error::{Error, Result},
 };
@@ -13,11 +13,15 @@ use crate::{
 /// The model's second stage needs scores, and deeper ones change its chances little.
 const DEPTH: u8 = 6;
 
-pub(crate) struct SparringPartner(Analyst);
+pub(crate) struct SparringPartner(Analyser);
 
 impl SparringPartner {
-    pub(crate) fn new(analyst: &Analyst, opponent: &Opponent) -> Self {
-        Self(opponent.seen_by(analyst).glancing(DEPTH, opponent.player))
+    pub(crate) fn new(analyser: &Analyser, opponent: &Opponent) -> Self {
+        Self(
+            opponent
+                .seen_by(analyser)
+                .with_effort(Effort::chances_only(DEPTH)),
+        )
     }
 
     /// Draws a move by its chance, in a game that is not over.

@@ -18,7 +18,7 @@ use super::{
     task::{Batch, Ending},
 };
 use crate::{
-    analysis::Analyst,
+    analysis::Analyser,
     app::{
         save,
         sources::{Purpose, Source, Sources},
@@ -53,9 +53,9 @@ impl Task for FileBatch<'_> {
         let Some(started) = control.unless_stopped(self.start(control)).await else {
             return Ok(None);
         };
-        let (analyst, records, mut results) = started?;
+        let (analyser, records, mut results) = started?;
         let batch = Batch {
-            analyst,
+            analyser,
             records,
             sink: &mut results,
         };
@@ -75,7 +75,7 @@ impl FileBatch<'_> {
     async fn start(
         self,
         control: &Control,
-    ) -> Result<(Option<Analyst>, Records, Results), OutputError> {
+    ) -> Result<(Option<Analyser>, Records, Results), OutputError> {
         self.check()?;
         let output = self.destination.file().map(Path::to_owned);
         let purpose = match &output {
@@ -85,8 +85,8 @@ impl FileBatch<'_> {
         };
         let opening = self.sources.open_for(purpose, self.workbench, control);
         let opened = opening.await?;
-        let analyst = (!self.is_dry_run)
-            .then(|| self.workbench.analyst())
+        let analyser = (!self.is_dry_run)
+            .then(|| self.workbench.analyser())
             .transpose()?;
         let Some(output) = output else {
             let results = Results::new(
@@ -95,7 +95,7 @@ impl FileBatch<'_> {
                 self.is_dry_run,
             );
             return Ok((
-                analyst,
+                analyser,
                 inputs::plans(opened, self.selection, self.shard, control),
                 results,
             ));
@@ -108,8 +108,8 @@ impl FileBatch<'_> {
             self.shard,
             self.format,
         );
-        if let Some(analyst) = &analyst {
-            header.describe_analysis(self.workbench, analyst).await?;
+        if let Some(analyser) = &analyser {
+            header.describe_analysis(self.workbench, analyser).await?;
         }
         let earlier = earlier_sidecar(&output, &header, self.resumes)?;
         // The output is opened first: a sidecar without one would claim an earlier result as its own.
@@ -129,7 +129,7 @@ impl FileBatch<'_> {
             None => journal.begin(&header)?,
         }
         results.keep_journal(journal);
-        Ok((analyst, records, results))
+        Ok((analyser, records, results))
     }
 
     fn check(&self) -> Result<()> {

@@ -4,10 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::{
-    analysis::{
-        Analyst, METHOD,
-        settings::{Breadth, Settings},
-    },
+    analysis::{Analyser, METHOD, Moves, settings::Settings},
     app::{
         sources::{Opened, Sources},
         workbench::Workbench,
@@ -77,13 +74,13 @@ impl Header {
     pub(super) async fn describe_analysis(
         &mut self,
         workbench: &Workbench,
-        analyst: &Analyst,
+        analyser: &Analyser,
     ) -> Result<()> {
         let options = workbench.options();
         let engine = workbench.engine(options)?;
         self.engine = Some(engine.cache.identity_to_keep().await?);
-        self.human_model = Some(analyst.human_model.identity().await?);
-        self.settings = by_flag(&analyst.settings, options.human_model.as_deref());
+        self.human_model = Some(analyser.human_model.identity().await?);
+        self.settings = by_flag(&analyser.settings, options.human_model.as_deref());
         if let Some(tables) = &engine.pool.spec().tables {
             self.settings
                 .insert("syzygy".to_owned(), json!(tables.signature));
@@ -180,7 +177,7 @@ fn by_flag(settings: &Settings, human_model: Option<&str>) -> Map<String, Value>
     let Settings {
         limit,
         exhaustive,
-        breadth,
+        effort,
         thresholds,
         player,
         metrics,
@@ -194,7 +191,10 @@ fn by_flag(settings: &Settings, human_model: Option<&str>) -> Map<String, Value>
     let settings = [
         limit,
         ("exhaustive", json!(exhaustive)),
-        ("likely", json!((breadth != Breadth::All).then_some(true))),
+        (
+            "likely",
+            json!((effort.moves != Moves::All).then_some(true)),
+        ),
         ("ok", json!(thresholds.ok)),
         ("bad", json!(thresholds.bad)),
         ("scale", json!(thresholds.scale)),

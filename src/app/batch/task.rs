@@ -5,7 +5,7 @@ use std::{pin::pin, sync::Arc};
 use futures_util::{StreamExt, stream::BoxStream};
 
 use crate::{
-    analysis::Analyst,
+    analysis::Analyser,
     app::task::{Control, Progress, Task},
     error::{Error, Result, refuse},
     report::position::PositionReport,
@@ -29,7 +29,7 @@ pub(crate) trait Sink {
 
 pub(crate) struct Batch<'a, S> {
     /// `None` in a dry run.
-    pub analyst: Option<Analyst>,
+    pub analyser: Option<Analyser>,
     pub records: BoxStream<'static, Result<Remainder>>,
     pub sink: &'a mut S,
 }
@@ -52,13 +52,13 @@ impl<S: Sink> Task for Batch<'_, S> {
 
     async fn run(self, control: &Control) -> Self::Output {
         let Self {
-            analyst,
+            analyser,
             records,
             sink,
         } = self;
         let work = async {
-            match &analyst {
-                Some(analyst) => analyse(analyst, records, sink, control).await,
+            match &analyser {
+                Some(analyser) => analyse(analyser, records, sink, control).await,
                 None => list(records, sink, control).await,
             }
         };
@@ -70,13 +70,13 @@ impl<S: Sink> Task for Batch<'_, S> {
 }
 
 async fn analyse<S: Sink>(
-    analyst: &Analyst,
+    analyser: &Analyser,
     records: BoxStream<'static, Result<Remainder>>,
     sink: &mut S,
     control: &Control,
 ) -> Result<(), S::Error> {
     let requester = control.requester();
-    let mut steps = pin!(batch::analyse(analyst, records, &requester));
+    let mut steps = pin!(batch::analyse(analyser, records, &requester));
     while let Some(step) = steps.next().await {
         match step? {
             Step::Record(plan) => sink.record(&plan)?,

@@ -16,7 +16,7 @@ use super::{
     workbench::Workbench,
 };
 use crate::{
-    analysis::Analyst,
+    analysis::Analyser,
     chess::side::Side,
     error::{Result, refuse},
     report::drill::Standing,
@@ -50,7 +50,7 @@ fn now() -> i64 {
 impl DrillRequest {
     pub(crate) async fn read(
         self,
-        analyst: &Analyst,
+        analyser: &Analyser,
         options: &Options,
         workbench: &Workbench,
         control: &Control,
@@ -82,7 +82,7 @@ impl DrillRequest {
         let progress = ProgressFile::open(self.progress.as_deref())?;
         let schedule = Schedule::new(progress.read()?);
         let random = StdRng::seed_from_u64(self.seed);
-        let mut drill = Drill::new(deck, schedule, analyst, &opponent, random);
+        let mut drill = Drill::new(deck, schedule, analyser, &opponent, random);
         drill.asks_all = self.asks_all;
         drill.requester = control.requester();
         Ok(Training {

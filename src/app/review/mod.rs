@@ -11,7 +11,7 @@ use super::{
     workbench::Workbench,
 };
 use crate::{
-    analysis::Analyst,
+    analysis::Analyser,
     error::{Result, refuse},
     report::review::Report,
     study::review::Inspection,
@@ -24,7 +24,7 @@ pub(crate) struct ReviewRequest {
 }
 
 pub(crate) struct Reviewing {
-    analyst: Analyst,
+    analyser: Analyser,
     selection: Selection,
     pub remarks: Remarks,
 }
@@ -40,7 +40,7 @@ impl ReviewRequest {
     /// Reads the games, which takes no engine. The options' rating and clock come before theirs.
     pub(crate) async fn read(
         self,
-        analyst: Analyst,
+        analyser: Analyser,
         options: &Options,
         workbench: &Workbench,
         control: &Control,
@@ -50,7 +50,7 @@ impl ReviewRequest {
         let reading = selection::read(self.games, self.player, workbench, control, &mut remarks);
         let selection = reading.await?.select(options, &mut remarks.notes)?;
         Ok(Reviewing {
-            analyst,
+            analyser,
             selection,
             remarks,
         })
@@ -62,7 +62,8 @@ impl Task for Reviewing {
 
     async fn run(self, control: &Control) -> Self::Output {
         let on_progress = |done, of| control.report(Progress::Reached { done, of });
-        let inspection = Inspection::new(&self.analyst, control.requester(), &self.selection.games);
+        let inspection =
+            Inspection::new(&self.analyser, control.requester(), &self.selection.games);
         let ended = control.unless_stopped(inspection.run(&on_progress)).await;
         ended.transpose()?;
         Ok(Report {

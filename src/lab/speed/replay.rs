@@ -12,10 +12,7 @@ use shakmaty::{uci::UciMove, zobrist::Zobrist64};
 
 use super::wire::{Result, answer_each, score};
 use crate::{
-    analysis::{
-        Analyst, Requester,
-        settings::{Breadth, Settings},
-    },
+    analysis::{Analyser, Effort, Requester, settings::Settings},
     chess::{line::Line, notation, state::hash},
     engine::evaluator::{Evaluation, Evaluator, Iteration, Limit, Priority, Request, Work},
     error::{self, Error},
@@ -97,20 +94,20 @@ async fn answer(question: Question) -> Result<Value> {
         let child = state.after(uci.parse::<UciMove>()?.to_move(position)?);
         searches.insert(hash(child.position()), iterations(trace)?);
     }
-    let analyst = Analyst {
+    let analyser = Analyser {
         evaluator: Arc::new(Recording(searches)),
         human_model: Arc::new(Embedded),
         settings: Settings {
             limit: Limit::Depth(question.depth),
             exhaustive: question.exhaustive,
-            breadth: Breadth::All,
+            effort: Effort::EVERY_MOVE,
             thresholds: Thresholds::new(Scale::default(), None, None)?,
             player: None,
             metrics: false,
         },
         engines: 1,
     };
-    let analysis = analyst
+    let analysis = analyser
         .analyse(&state, &[], &Requester::default(), 0)
         .await?;
     let mut classes = BTreeMap::new();

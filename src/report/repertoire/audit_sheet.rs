@@ -11,43 +11,39 @@ use crate::{
     },
     study::{
         audit::{Audit, Conflict, Gap, OnlyMove},
-        repertoire::Turn,
+        repertoire::MoveInTree,
     },
 };
 
 const MOST_IN_TEXT: usize = 12;
 
 pub(super) fn whole(audit: &Audit, notes: &[String]) -> Sheet {
-    let outline = &audit.outline;
-    let mut title = format!("Audit of a repertoire for {}", outline.side.name());
-    if !outline.given.moves().is_empty() {
-        title += &format!(", after {}", outline.given.numbered_moves());
+    let tree = &audit.tree;
+    let mut title = format!("Audit of a repertoire for {}", tree.side.name());
+    if !tree.given.moves().is_empty() {
+        title += &format!(", after {}", tree.given.numbered_moves());
     }
-    let mut lead = vec![moves::basis(&audit.opponent, outline.side)];
+    let mut lead = vec![moves::basis(&audit.opponent, tree.side)];
     lead.extend_from_slice(notes);
     if !audit.complete {
-        let judged = outline
-            .stops
-            .iter()
-            .filter(|stop| stop.best.is_some())
-            .count();
+        let judged = tree.nodes.iter().filter(|node| node.best.is_some()).count();
         lead.push(format!(
             "The audit was stopped, with the likeliest {judged} positions judged."
         ));
     }
     lead.push(format!(
         "It has {} of yours, and {} of games follow one of its lines to the end.",
-        count(outline.our_turns().count() as u64, "move"),
+        count(tree.our_moves().count() as u64, "move"),
         percent(audit.covered())
     ));
-    lead.extend(moves::coverage(outline));
+    lead.extend(moves::coverage(tree));
 
-    let paths = Paths::of(outline);
+    let paths = Paths::of(tree);
     let list = |heading: &str, note: &str, entries: Vec<Entry>| {
         let note = if entries.is_empty() { "None." } else { note };
         List::new(heading, note, entries).cut_in_text_at(MOST_IN_TEXT)
     };
-    let unsound = outline
+    let unsound = tree
         .unsound()
         .into_iter()
         .filter_map(|turn| unsound(turn, paths));
@@ -82,10 +78,10 @@ fn how_often(reach: f64) -> String {
     format!("In {} of games", percent(reach))
 }
 
-fn unsound(turn: Turn, paths: Paths) -> Option<Entry> {
+fn unsound(turn: MoveInTree, paths: Paths) -> Option<Entry> {
     let verdict = turn.choice.verdict.as_ref()?;
-    let better = turn.stop.best.as_ref()?.legal;
-    let position = turn.stop.state.position();
+    let better = turn.node.best.as_ref()?.legal;
+    let position = turn.node.state.position();
     let path = turn.path();
     Some(Entry {
         text: paths.mistake(&path, verdict),

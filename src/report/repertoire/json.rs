@@ -14,7 +14,7 @@ use crate::{
     study::{
         audit::Audit,
         prepare::{Habits, Prepared},
-        repertoire::{Choice, Opponent, Outline, Stop, Turn},
+        repertoire::{MoveInTree, Opponent, RepertoireTree, TreeMove, TreeNode},
     },
 };
 
@@ -75,13 +75,13 @@ struct TreePosition {
     fen: String,
     turn: Side,
     reach: f64,
-    moves: Vec<TreeMove>,
+    moves: Vec<TreeMoveEntry>,
 }
 
 /// A move that no engine has seen has null for its eval, loss and class.
 #[derive(Serialize)]
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
-struct TreeMove {
+struct TreeMoveEntry {
     san: String,
     uci: String,
     eval: Option<Eval>,
@@ -195,11 +195,9 @@ fn their_score(games: Tally, ours: Side) -> Option<f64> {
 
 impl PrepareReport {
     pub(super) fn new(prepared: &Prepared, notes: &[String]) -> Self {
-        let Prepared {
-            outline, opponent, ..
-        } = prepared;
+        let Prepared { tree, opponent, .. } = prepared;
         Self {
-            repertoire: RepertoireReport::new(outline, opponent, prepared.complete, notes),
+            repertoire: RepertoireReport::new(tree, opponent, prepared.complete, notes),
             max_loss: prepared.max_loss,
             size: prepared.learned,
             scouting: (prepared.habits.as_ref()).map(|habits| Scouting::new(prepared, habits)),
@@ -210,9 +208,9 @@ impl PrepareReport {
 
 impl AuditReport {
     pub(super) fn new(audit: &Audit, notes: &[String]) -> Self {
-        let outline = &audit.outline;
-        let paths = Paths::of(outline);
-        let unsound = outline.unsound().into_iter();
+        let tree = &audit.tree;
+        let paths = Paths::of(tree);
+        let unsound = tree.unsound().into_iter();
         let only_moves = audit.only_moves.iter().map(|only| OnlyMoveEntry {
             path: paths.sans(&only.path),
             reach: chance(only.reach),
@@ -235,11 +233,11 @@ impl AuditReport {
             paths: conflict.paths.iter().map(|path| paths.sans(path)).collect(),
         });
         Self {
-            repertoire: RepertoireReport::new(outline, &audit.opponent, audit.complete, notes),
+            repertoire: RepertoireReport::new(tree, &audit.opponent, audit.complete, notes),
             my_rating: audit.my_rating,
             covered: chance(audit.covered()),
             unsound: unsound
-                .filter_map(|turn| MistakeEntry::in_tree(outline, turn))
+                .filter_map(|turn| MistakeEntry::in_tree(tree, turn))
                 .collect(),
             only_moves: only_moves.collect(),
             gaps: gaps.collect(),
@@ -250,13 +248,13 @@ impl AuditReport {
 }
 
 impl RepertoireReport {
-    fn new(outline: &Outline, opponent: &Opponent, complete: bool, notes: &[String]) -> Self {
-        let paths = Paths::of(outline);
+    fn new(tree: &RepertoireTree, opponent: &Opponent, complete: bool, notes: &[String]) -> Self {
+        let paths = Paths::of(tree);
         let player = opponent.player;
-        let traps = outline.traps().into_iter();
+        let traps = tree.traps().into_iter();
         Self {
             schema: SCHEMA,
-            side: outline.side,
+            side: tree.side,
             opponent: OpponentEntry {
                 name: opponent.name.clone(),
                 rating: player.rating,
@@ -265,27 +263,27 @@ impl RepertoireReport {
             },
             complete,
             notes: notes.to_vec(),
-            mistake_chance: chance(outline.mistake_chance()),
-            coverage: outline.coverage().into_iter().map(chance).collect(),
-            tree: (outline.stops.iter())
-                .map(|stop| TreePosition::new(stop, paths))
+            mistake_chance: chance(tree.mistake_chance()),
+            coverage: tree.coverage().into_iter().map(chance).collect(),
+            tree: (tree.nodes.iter())
+                .map(|node| TreePosition::new(node, paths))
                 .collect(),
             traps: traps
-                .filter_map(|trap| MistakeEntry::in_tree(outline, trap))
+                .filter_map(|trap| MistakeEntry::in_tree(tree, trap))
                 .collect(),
         }
     }
 }
 
 impl TreePosition {
-    fn new(stop: &Stop, paths: Paths) -> Self {
-        let position = stop.state.position();
-        let entry = |choice: &Choice| {
+    fn new(node: &TreeNode, paths: Paths) -> Self {
+        let position = node.state.position();
+        let entry = |choice: &TreeMove| {
             let verdict = choice.verdict.as_ref();
             let line = verdict
                 .into_iter()
                 .flat_map(|verdict| verdict.line.iter().copied());
-            TreeMove {
+            TreeMoveEntry {
                 san: notation::san(position, choice.legal),
                 uci: notation::uci(position, choice.legal),
                 eval: verdict.map(|verdict| verdict.score.for_white(position.turn())),
@@ -294,15 +292,15 @@ impl TreePosition {
                 probability: chance(choice.chance),
                 games: choice.games.games,
                 score: their_score(choice.games, paths.side),
-                line: continuation::sans(stop.state.after(choice.legal).position(), line),
+                line: continuation::sans(node.state.after(choice.legal).position(), line),
             }
         };
         Self {
-            path: paths.sans(&stop.path),
+            path: paths.sans(&node.path),
             fen: fen::write(position),
             turn: position.turn().into(),
-            reach: chance(stop.reach),
-            moves: stop.choices.iter().map(entry).collect(),
+            reach: chance(node.reach),
+            moves: node.choices.iter().map(entry).collect(),
         }
     }
 }
@@ -328,16 +326,16 @@ impl MistakeEntry {
         }
     }
 
-    fn in_tree(outline: &Outline, turn: Turn) -> Option<Self> {
+    fn in_tree(tree: &RepertoireTree, turn: MoveInTree) -> Option<Self> {
         let mut verdict = turn.choice.verdict.clone()?;
-        if !turn.stop.is_ours {
-            verdict.line = outline.punishment(turn);
+        if !turn.node.is_ours {
+            verdict.line = tree.punishment(turn);
         }
-        let better = turn.stop.best.as_ref().map(|best| best.legal);
+        let better = turn.node.best.as_ref().map(|best| best.legal);
         Some(Self {
             reach: Some(chance(turn.reach())),
             ..Self::new(
-                Paths::of(outline),
+                Paths::of(tree),
                 &turn.path(),
                 &verdict,
                 turn.choice.games,
@@ -349,7 +347,7 @@ impl MistakeEntry {
 
 impl Scouting {
     fn new(prepared: &Prepared, habits: &Habits) -> Self {
-        let paths = Paths::of(&prepared.outline);
+        let paths = Paths::of(&prepared.tree);
         let games = |games: Tally| GamesEntry {
             games: games.games,
             score: their_score(games, paths.side),

@@ -12,7 +12,7 @@ use crate::{
         sheet::Picture,
         style::{of_class, paint},
     },
-    study::repertoire::{Opponent, Outline},
+    study::repertoire::{Opponent, RepertoireTree},
 };
 
 /// What a page lets one play through: the repertoire, and the lines of the opponent's games.
@@ -28,10 +28,10 @@ pub(super) struct Paths<'a> {
 }
 
 impl<'a> Paths<'a> {
-    pub(super) fn of(outline: &'a Outline) -> Self {
+    pub(super) fn of(tree: &'a RepertoireTree) -> Self {
         Self {
-            start: outline.given.start(),
-            side: outline.side,
+            start: tree.given.start(),
+            side: tree.side,
         }
     }
 
@@ -129,10 +129,10 @@ pub(super) fn basis(opponent: &Opponent, side: Side) -> String {
     text + "."
 }
 
-pub(super) fn coverage(outline: &Outline) -> Option<String> {
+pub(super) fn coverage(tree: &RepertoireTree) -> Option<String> {
     const LEAST_TOLD: f64 = 0.05;
     const MOST_TOLD: usize = 8;
-    let coverage = outline.coverage();
+    let coverage = tree.coverage();
     let told = coverage.iter().take_while(|&&chance| chance >= LEAST_TOLD);
     let shares: Vec<String> = told
         .take(MOST_TOLD)

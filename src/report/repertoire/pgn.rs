@@ -21,14 +21,14 @@ use crate::{
     study::{
         audit::Audit,
         prepare::Prepared,
-        repertoire::{Outline, Stop, Turn},
+        repertoire::{MoveInTree, RepertoireTree, TreeNode},
     },
 };
 
 /// Our move gets a remark if so many replies to it are bad.
 const NOTABLE_RISK: f64 = 0.1;
 
-/// What is added to the outline, by the path that ends with the move.
+/// What is added to the tree, by the path that ends with the move.
 #[derive(Default)]
 struct Additions {
     remarks: HashMap<Vec<Move>, Vec<String>>,
@@ -44,15 +44,15 @@ impl Additions {
 }
 
 pub(super) fn of_preparation(prepared: &Prepared, sheet: &Sheet) -> Game {
-    let outline = &prepared.outline;
+    let tree = &prepared.tree;
     let mut additions = Additions::default();
-    for trap in outline.traps() {
-        let line = outline.punishment(trap);
+    for trap in tree.traps() {
+        let line = tree.punishment(trap);
         let line = numbered(trap.after().position(), beginning(&line));
         additions.remark(&trap.path(), format!("Punish it with {line}."));
     }
-    for turn in outline.our_turns() {
-        let Some(next) = turn.choice.next.map(|next| &outline.stops[next]) else {
+    for turn in tree.our_moves() {
+        let Some(next) = turn.choice.next.map(|next| &tree.nodes[next]) else {
             continue;
         };
         let bad = next
@@ -68,11 +68,11 @@ pub(super) fn of_preparation(prepared: &Prepared, sheet: &Sheet) -> Game {
         }
     }
     let introduction = [&sheet.lead[..], &[prepare_sheet::summary(prepared)]].concat();
-    write(outline, &sheet.title, introduction, &additions)
+    write(tree, &sheet.title, introduction, &additions)
 }
 
 pub(super) fn of_audit(audit: &Audit, sheet: &Sheet) -> Game {
-    let paths = Paths::of(&audit.outline);
+    let paths = Paths::of(&audit.tree);
     let mut additions = Additions::default();
     for only in &audit.only_moves {
         additions
@@ -100,35 +100,40 @@ pub(super) fn of_audit(audit: &Audit, sheet: &Sheet) -> Game {
         let remark = format!("The move orders disagree here: {orders}.");
         additions.remark(&conflict.path, remark);
     }
-    write(&audit.outline, &sheet.title, sheet.lead.clone(), &additions)
+    write(&audit.tree, &sheet.title, sheet.lead.clone(), &additions)
 }
 
-fn write(outline: &Outline, title: &str, introduction: Vec<String>, additions: &Additions) -> Game {
-    let mut game = Game::of(&outline.given);
+fn write(
+    tree: &RepertoireTree,
+    title: &str,
+    introduction: Vec<String>,
+    additions: &Additions,
+) -> Game {
+    let mut game = Game::of(&tree.given);
     game.tags = vec![
         ("Event".to_owned(), title.to_owned()),
-        ("Orientation".to_owned(), outline.side.name().to_lowercase()),
+        ("Orientation".to_owned(), tree.side.name().to_lowercase()),
     ];
     game.main_line.introduction = introduction;
-    let writer = Writer { outline, additions };
+    let writer = Writer { tree, additions };
     game.main_line
         .nodes
-        .extend(writer.line_from(&outline.stops[0]));
+        .extend(writer.line_from(&tree.nodes[0]));
     game
 }
 
 struct Writer<'a> {
-    outline: &'a Outline,
+    tree: &'a RepertoireTree,
     additions: &'a Additions,
 }
 
 impl Writer<'_> {
     /// The likeliest moves, with the others as variations.
-    fn line_from(&self, stop: &Stop) -> Vec<Node> {
+    fn line_from(&self, node: &TreeNode) -> Vec<Node> {
         let mut nodes = Vec::new();
-        let mut next = Some(stop);
+        let mut next = Some(node);
         while let Some((&main, others)) = next
-            .map(|stop| self.shown(stop))
+            .map(|node| self.shown(node))
             .unwrap_or_default()
             .split_first()
         {
@@ -136,15 +141,15 @@ impl Writer<'_> {
                 alternatives: others.iter().map(|&other| self.variation(other)).collect(),
                 ..self.node(main)
             });
-            next = self.outline.own_sequel(main);
+            next = self.tree.own_sequel(main);
         }
         nodes
     }
 
-    fn variation(&self, first: Turn) -> Variation {
+    fn variation(&self, first: MoveInTree) -> Variation {
         let mut nodes = vec![self.node(first)];
         nodes.extend(
-            self.outline
+            self.tree
                 .own_sequel(first)
                 .into_iter()
                 .flat_map(|next| self.line_from(next)),
@@ -156,11 +161,11 @@ impl Writer<'_> {
     }
 
     /// Those that go on come first.
-    fn shown<'a>(&self, stop: &'a Stop) -> Vec<Turn<'a>> {
-        let mut turns: Vec<Turn> = stop
+    fn shown<'a>(&self, node: &'a TreeNode) -> Vec<MoveInTree<'a>> {
+        let mut turns: Vec<MoveInTree> = node
             .choices
             .iter()
-            .map(|choice| Turn { stop, choice })
+            .map(|choice| MoveInTree { node, choice })
             .collect();
         turns.retain(|turn| {
             let choice = turn.choice;
@@ -172,11 +177,11 @@ impl Writer<'_> {
         turns
     }
 
-    fn node(&self, turn: Turn) -> Node {
-        let Turn { stop, choice } = turn;
+    fn node(&self, turn: MoveInTree) -> Node {
+        let MoveInTree { node, choice } = turn;
         let path = turn.path();
         let mut comments = Vec::new();
-        if !stop.is_ours {
+        if !node.is_ours {
             let mut text = format!("Chance {}", percent(choice.chance));
             if let games @ 1.. = choice.games.games {
                 text += &format!(", played in {}", count(games, "game"));
@@ -189,10 +194,10 @@ impl Writer<'_> {
         {
             glyph = annotation::glyph_of(verdict.class);
             comments.push(mistake::sentence(why));
-            let refutation = if stop.is_ours { &verdict.line[..] } else { &[] };
-            comments.push(Paths::of(self.outline).cost(&path, verdict.loss, refutation) + ".");
-            let better = stop.best.as_ref().filter(|best| best.legal != choice.legal);
-            let better = better.map(|best| notation::san(stop.state.position(), best.legal));
+            let refutation = if node.is_ours { &verdict.line[..] } else { &[] };
+            comments.push(Paths::of(self.tree).cost(&path, verdict.loss, refutation) + ".");
+            let better = node.best.as_ref().filter(|best| best.legal != choice.legal);
+            let better = better.map(|best| notation::san(node.state.position(), best.legal));
             comments.extend(better.map(|better| format!("Better is {better}.")));
         }
         comments.extend(
@@ -203,11 +208,8 @@ impl Writer<'_> {
                 .flatten()
                 .cloned(),
         );
-        if let Some(next) = choice
-            .next
-            .filter(|_| self.outline.own_sequel(turn).is_none())
-        {
-            let other = Paths::of(self.outline).numbered(&self.outline.stops[next].path);
+        if let Some(next) = choice.next.filter(|_| self.tree.own_sequel(turn).is_none()) {
+            let other = Paths::of(self.tree).numbered(&self.tree.nodes[next].path);
             comments.push(format!("Transposes to {other}."));
         }
         Node {

@@ -12,7 +12,7 @@ use crate::{
     },
     study::{
         prepare::{Habit, Habits, Prepared, RepeatedMistake, WeakSpot},
-        repertoire::{Opponent, Outline, Stop, Turn},
+        repertoire::{MoveInTree, Opponent, RepertoireTree, TreeNode},
     },
 };
 
@@ -55,19 +55,13 @@ fn first_part(
 }
 
 pub(super) fn whole(prepared: &Prepared, notes: &[String]) -> Sheet {
-    let outline = &prepared.outline;
+    let tree = &prepared.tree;
     let habits = prepared.habits.as_ref();
-    let mut sheet = first_part(
-        &prepared.opponent,
-        &outline.given,
-        outline.side,
-        habits,
-        notes,
-    );
+    let mut sheet = first_part(&prepared.opponent, &tree.given, tree.side, habits, notes);
     if habits.is_some() {
         sheet.lists.push(repeated_mistakes(prepared));
     }
-    sheet.lists.extend([plan(prepared), traps(outline)]);
+    sheet.lists.extend([plan(prepared), traps(tree)]);
     sheet.lists.extend(unsound(prepared));
     sheet
 }
@@ -152,7 +146,7 @@ fn weak_spots(habits: &Habits, paths: Paths) -> List {
 }
 
 fn repeated_mistakes(prepared: &Prepared) -> List {
-    let paths = Paths::of(&prepared.outline);
+    let paths = Paths::of(&prepared.tree);
     let entry = |mistake: &RepeatedMistake| {
         let RepeatedMistake { path, verdict, .. } = mistake;
         let before = paths.before_last(path);
@@ -182,22 +176,22 @@ fn repeated_mistakes(prepared: &Prepared) -> List {
 }
 
 pub(super) fn summary(prepared: &Prepared) -> String {
-    let outline = &prepared.outline;
+    let tree = &prepared.tree;
     let mut text = String::new();
     if !prepared.complete {
         text +=
             "The search was stopped, so this is the best so far, and not all of it is confirmed. ";
     }
-    let chance = percent(outline.mistake_chance());
+    let chance = percent(tree.mistake_chance());
     text += &format!("They make a bad move inside it in about {chance} of games.");
-    text.extend(moves::coverage(outline).map(|coverage| format!(" {coverage}")));
+    text.extend(moves::coverage(tree).map(|coverage| format!(" {coverage}")));
     text
 }
 
 fn plan(prepared: &Prepared) -> List {
-    let outline = &prepared.outline;
+    let tree = &prepared.tree;
     let mut entries = Vec::new();
-    add_lines(outline, &outline.stops[0], 0, &mut entries);
+    add_lines(tree, &tree.nodes[0], 0, &mut entries);
     let heading = format!(
         "Your plan: {} to learn",
         count(prepared.learned as u64, "move")
@@ -208,12 +202,12 @@ fn plan(prepared: &Prepared) -> List {
 }
 
 /// An entry for each move that is followed here. It runs on for as long as there is no fork.
-fn add_lines(outline: &Outline, stop: &Stop, level: usize, entries: &mut Vec<Entry>) {
-    for first in followed(stop) {
+fn add_lines(tree: &RepertoireTree, node: &TreeNode, level: usize, entries: &mut Vec<Entry>) {
+    for first in followed(node) {
         let mut words = vec![word(first, true)];
         let mut last = first;
         let fork = loop {
-            let Some(next) = outline.own_sequel(last) else {
+            let Some(next) = tree.own_sequel(last) else {
                 words.push(paint(FAINT, "(transposes)"));
                 break None;
             };
@@ -230,19 +224,19 @@ fn add_lines(outline: &Outline, stop: &Stop, level: usize, entries: &mut Vec<Ent
             ..Entry::default()
         });
         if let Some(fork) = fork {
-            add_lines(outline, fork, level + 1, entries);
+            add_lines(tree, fork, level + 1, entries);
         }
     }
 }
 
-fn followed(stop: &Stop) -> Vec<Turn<'_>> {
-    let choices = stop.choices.iter().filter(|choice| choice.is_followed);
-    choices.map(|choice| Turn { stop, choice }).collect()
+fn followed(node: &TreeNode) -> Vec<MoveInTree<'_>> {
+    let choices = node.choices.iter().filter(|choice| choice.is_followed);
+    choices.map(|choice| MoveInTree { node, choice }).collect()
 }
 
 /// Our moves stand out, and theirs have their chance.
-fn word(Turn { stop, choice }: Turn, starts_a_line: bool) -> String {
-    let position = stop.state.position();
+fn word(MoveInTree { node, choice }: MoveInTree, starts_a_line: bool) -> String {
+    let position = node.state.position();
     let mut name = notation::san(position, choice.legal);
     let number = notation::move_number(position);
     if starts_a_line || !number.ends_with("...") {
@@ -253,7 +247,7 @@ fn word(Turn { stop, choice }: Turn, starts_a_line: bool) -> String {
         .as_ref()
         .filter(|verdict| verdict.why.is_some());
     name.extend(confirmed.map(|verdict| paint(of_class(verdict.class), verdict.class.mark())));
-    if stop.is_ours {
+    if node.is_ours {
         paint(STRONG, name)
     } else {
         format!(
@@ -263,12 +257,12 @@ fn word(Turn { stop, choice }: Turn, starts_a_line: bool) -> String {
     }
 }
 
-fn traps(outline: &Outline) -> List {
-    let paths = Paths::of(outline);
-    let entry = |trap: Turn| {
+fn traps(tree: &RepertoireTree) -> List {
+    let paths = Paths::of(tree);
+    let entry = |trap: MoveInTree| {
         let verdict = trap.choice.verdict.as_ref()?;
         let path = trap.path();
-        let line = outline.punishment(trap);
+        let line = tree.punishment(trap);
         let mut detail = format!("In {} of games", percent(trap.reach()));
         if let games @ 1.. = trap.choice.games.games {
             detail += &format!("; they have played it in {games}");
@@ -287,7 +281,7 @@ fn traps(outline: &Outline) -> List {
             ..Entry::default()
         })
     };
-    let entries: Vec<Entry> = outline.traps().into_iter().filter_map(entry).collect();
+    let entries: Vec<Entry> = tree.traps().into_iter().filter_map(entry).collect();
     let note = if entries.is_empty() {
         "No one bad move is likely enough to be worth learning."
     } else {
@@ -298,8 +292,8 @@ fn traps(outline: &Outline) -> List {
 
 /// Only a kept repertoire, or a generous limit on the loss, has any.
 fn unsound(prepared: &Prepared) -> Option<List> {
-    let paths = Paths::of(&prepared.outline);
-    let entry = |turn: Turn| {
+    let paths = Paths::of(&prepared.tree);
+    let entry = |turn: MoveInTree| {
         let verdict = turn
             .choice
             .verdict
@@ -309,12 +303,12 @@ fn unsound(prepared: &Prepared) -> Option<List> {
         Some(Entry {
             text: paths.mistake(&path, verdict),
             detail: Some(paths.cost(&path, verdict.loss, &verdict.line) + "."),
-            picture: picture_of_mistake(REPERTOIRE, &path, verdict, turn.stop.best.as_ref()?.legal),
+            picture: picture_of_mistake(REPERTOIRE, &path, verdict, turn.node.best.as_ref()?.legal),
             ..Entry::default()
         })
     };
     let entries: Vec<Entry> = prepared
-        .outline
+        .tree
         .unsound()
         .into_iter()
         .filter_map(entry)

@@ -9,7 +9,7 @@ use crate::{
     chess::pgn::{Game, write_game},
     engine::evaluator::Work,
     report::{format::Format, json, playthrough::Playthrough, sheet::Sheet},
-    study::{audit::Audit, prepare::Prepared, repertoire::Outline},
+    study::{audit::Audit, prepare::Prepared, repertoire::RepertoireTree},
 };
 
 pub(crate) struct Report {
@@ -41,10 +41,10 @@ impl Report {
         }
     }
 
-    pub(crate) fn outline(&self) -> &Outline {
+    pub(crate) fn tree(&self) -> &RepertoireTree {
         match &self.findings {
-            Findings::Preparation(prepared) => &prepared.outline,
-            Findings::Audit(audit) => &audit.outline,
+            Findings::Preparation(prepared) => &prepared.tree,
+            Findings::Audit(audit) => &audit.tree,
         }
     }
 
@@ -70,16 +70,16 @@ impl Report {
 
     /// The sheet's entries add their lines to these.
     fn playthroughs(&self) -> Vec<Playthrough> {
-        let outline = self.outline();
+        let tree = self.tree();
         let mut repertoire = self.game();
         // The page has said it all already.
         repertoire.main_line.introduction.clear();
         let mut games = vec![("Your repertoire", repertoire)];
         if matches!(&self.findings, Findings::Preparation(prepared) if prepared.habits.is_some()) {
-            games.push(("Their games", Game::of(&outline.given)));
+            games.push(("Their games", Game::of(&tree.given)));
         }
         let playthrough =
-            |(title, game): &(&str, Game)| Playthrough::titled(game, title, outline.side);
+            |(title, game): &(&str, Game)| Playthrough::titled(game, title, tree.side);
         games.iter().map(playthrough).collect()
     }
 

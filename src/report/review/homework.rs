@@ -47,10 +47,10 @@ fn chapter(number: usize, place: Place) -> Game {
     );
     game.main_line.introduction = vec![task];
 
-    let mut mistake = Node::all(&moment.judgement.played.with_line(1 + REFUTATION_PLIES));
+    let mut mistake = Node::all(&moment.verdict.with_line(1 + REFUTATION_PLIES));
     mistake[0]
         .glyphs
-        .extend(annotation::glyph_of(moment.judgement.played.class));
+        .extend(annotation::glyph_of(moment.verdict.class));
     mistake[0]
         .comments
         .push(format!("You played this. {}", remark(moment)));
@@ -66,7 +66,7 @@ fn chapter(number: usize, place: Place) -> Game {
 
 /// The best move, and the engine's line for as long as our moves in it capture, check or promote.
 fn solution(moment: &Moment) -> Vec<Move> {
-    let mut line = moment.judgement.best.with_line(REFUTATION_PLIES);
+    let mut line = moment.verdict.best().with_line(REFUTATION_PLIES);
     let mut position = moment.state.position().clone();
     let mut length = 1;
     for (ply, &legal) in line.iter().enumerate() {
@@ -84,7 +84,7 @@ fn solution(moment: &Moment) -> Vec<Move> {
 
 fn praise(moment: &Moment) -> String {
     let position = moment.state.position();
-    let best = &moment.judgement.best;
+    let best = moment.verdict.best();
     let line = best.with_line(1 + beginning(&best.line).len());
     let mut text = format!(
         "Of your peers, {} find this. The engine's line is {}.",

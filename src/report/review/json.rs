@@ -192,15 +192,15 @@ impl AgainstPeers {
 impl NotableMove {
     fn new(place: &Place) -> Self {
         let moment = place.moment;
-        let judgement = &moment.judgement;
+        let verdict = &moment.verdict;
         Self {
             file: place.game.played.source.to_string(),
             record: place.game.played.record,
             ply: place.ply,
             fen: fen::write(moment.state.position()),
-            played: JudgedMove::new(moment, &judgement.played, moment.own_chance),
-            best: JudgedMove::new(moment, &judgement.best, moment.best_chance),
-            win_loss: rounded(judgement.win_loss(), 1),
+            played: JudgedMove::new(moment, verdict, moment.own_chance),
+            best: JudgedMove::new(moment, verdict.best(), moment.best_chance),
+            win_loss: rounded(verdict.win_loss(), 1),
             risk: moment.risk,
             miss: moment.miss(),
         }

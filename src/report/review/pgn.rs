@@ -16,17 +16,14 @@ pub(super) fn annotated(reviewed: &ReviewedGame) -> Game {
             continue;
         };
         let node = &mut game.main_line.nodes[one.ply];
-        let judgement = &moment.judgement;
-        let mark = if judgement.is_mistake() {
+        let verdict = &moment.verdict;
+        let mark = if verdict.is_mistake() {
             node.comments.push(remark(moment));
-            for (title, first) in [
-                ("Better.", &judgement.best),
-                ("Refutation.", &judgement.played),
-            ] {
+            for (title, first) in [("Better.", verdict.best()), ("Refutation.", verdict)] {
                 let line = first.with_line(1 + REFUTATION_PLIES);
                 node.alternatives.push(engine_line::variation(title, &line));
             }
-            annotation::glyph_of(judgement.played.class)
+            annotation::glyph_of(verdict.class)
         } else {
             node.comments.push(wording::find(moment));
             Some(GOOD_MOVE)
@@ -38,8 +35,8 @@ pub(super) fn annotated(reviewed: &ReviewedGame) -> Game {
 
 /// The reason, the cost and the better move.
 pub(super) fn remark(moment: &Moment) -> String {
-    let why = moment.judgement.played.why.as_ref().map(mistake::sentence);
-    let details = coaching::details(moment.state.position(), &moment.judgement);
+    let why = moment.verdict.why.as_ref().map(mistake::sentence);
+    let details = coaching::details(moment.state.position(), &moment.verdict);
     format!("{} {details}", why.unwrap_or_default())
 }
 

@@ -160,10 +160,10 @@ fn comparison(one: &Comparison, review: &Review, level: usize) -> Entry {
 }
 
 fn picture(place: Place) -> Option<Picture> {
-    let judgement = &place.moment.judgement;
-    let mut arrows = vec![(judgement.played.legal, judgement.played.class)];
-    if judgement.is_mistake() {
-        arrows.push((judgement.best.legal, Class::Ok));
+    let verdict = &place.moment.verdict;
+    let mut arrows = vec![(verdict.legal, verdict.class)];
+    if verdict.is_mistake() {
+        arrows.push((verdict.best().legal, Class::Ok));
     }
     Some(Picture {
         game: place.index,
@@ -183,15 +183,12 @@ fn in_game(place: Place, text: String) -> Entry {
 }
 
 fn headline(place: Place) -> String {
-    coaching::headline(
-        place.moment.state.position(),
-        &place.moment.judgement.played,
-    )
+    coaching::headline(place.moment.state.position(), &place.moment.verdict)
 }
 
 fn error(place: Place) -> Entry {
     let moment = place.moment;
-    let mut detail = coaching::details(moment.state.position(), &moment.judgement);
+    let mut detail = coaching::details(moment.state.position(), &moment.verdict);
     if moment.miss() == Some(Miss::Hard) {
         detail += &format!(
             " A hard one: {} of your peers go wrong.",
@@ -206,7 +203,7 @@ fn error(place: Place) -> Entry {
 
 fn find(place: Place) -> Entry {
     let moment = place.moment;
-    let name = numbered(moment.state.position(), &[moment.judgement.played.legal]) + "!";
+    let name = numbered(moment.state.position(), &[moment.verdict.legal]) + "!";
     Entry {
         detail: Some(wording::find(moment)),
         ..in_game(place, paint(of_class(Class::Ok), name))
@@ -223,7 +220,7 @@ fn recurrence(Recurrence(places): &Recurrence) -> Entry {
         ),
         _ => String::new(),
     };
-    let details = coaching::details(place.moment.state.position(), &place.moment.judgement);
+    let details = coaching::details(place.moment.state.position(), &place.moment.verdict);
     Entry {
         text: headline(place),
         detail: Some(format!("In {} games{way}. {details}", places.len())),

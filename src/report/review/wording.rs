@@ -99,8 +99,8 @@ pub(super) fn advice(advice: &Advice, review: &Review) -> String {
             format!(
                 "A mistake that you made in {} games: {}. Learn {} instead.",
                 places.0.len(),
-                coaching::headline(position, &moment.judgement.played),
-                numbered(position, &[moment.judgement.best.legal])
+                coaching::headline(position, &moment.verdict),
+                numbered(position, &[moment.verdict.best().legal])
             )
         }
     }

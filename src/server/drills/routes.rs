@@ -92,7 +92,7 @@ pub(in crate::server) async fn begin(
 ) -> Result<Json<Begun>, ApiError> {
     query.analysis.refuse_auto_rating()?;
     let options = query.analysis.options_with_any_rating(&daemon)?;
-    let analyst = query::analyst(&daemon, &options)?;
+    let analyser = query::analyser(&daemon, &options)?;
     let request = DrillRequest {
         file: sources::files("input", Some(query.input), &daemon.uploads, query.notation)?,
         side: query.side,
@@ -106,7 +106,7 @@ pub(in crate::server) async fn begin(
     let _ticket = daemon.admission.admit(peer.client(false))?;
     let control = Control::new(peer.client(false), None);
     let training = request
-        .read(&analyst, &options, &daemon.engines.workbench, &control)
+        .read(&analyser, &options, &daemon.engines.workbench, &control)
         .await?;
     let mut notes = training.remarks.notes.clone();
     if let faults @ 1.. = training.remarks.faults {

@@ -9,7 +9,7 @@ use futures_util::{StreamExt, stream};
 
 use super::{job::Job, query::BatchQuery, result::JobResult};
 use crate::{
-    analysis::{Analyst, settings::DEFAULT_TIME_CONTROL},
+    analysis::{Analyser, settings::DEFAULT_TIME_CONTROL},
     app::{
         batch::{Batch, Recording, Sink, checked_selection},
         sources::{
@@ -36,7 +36,7 @@ pub(super) async fn start(
     query: BatchQuery,
 ) -> Result<Arc<Job>, ApiError> {
     let options = query.analysis.options(&daemon)?;
-    let analyst = Some(query::analyst(&daemon, &options)?).filter(|_| !query.dry_run);
+    let analyser = Some(query::analyser(&daemon, &options)?).filter(|_| !query.dry_run);
     let time_control = options.time_control.unwrap_or(DEFAULT_TIME_CONTROL);
     let selection = checked_selection(Selection {
         r#final: query.only_final,
@@ -72,13 +72,13 @@ pub(super) async fn start(
     };
     let job = daemon.jobs.add(peer.client(true), total)?;
     let sink = Publisher {
-        recording: Recording::new(analyst.is_none()),
+        recording: Recording::new(analyser.is_none()),
         warnings: Warnings::default(),
         plan_bytes: 0,
         job: Arc::clone(&job),
         daemon,
     };
-    tokio::spawn(run(input, analyst, sink));
+    tokio::spawn(run(input, analyser, sink));
     Ok(job)
 }
 
@@ -87,7 +87,7 @@ enum Input {
     Unread(Sources, Planner),
 }
 
-async fn run(input: Input, analyst: Option<Analyst>, mut sink: Publisher) {
+async fn run(input: Input, analyser: Option<Analyser>, mut sink: Publisher) {
     let job = Arc::clone(&sink.job);
     let control = Control::new(job.client, None);
     let plans = match input {
@@ -101,7 +101,7 @@ async fn run(input: Input, analyst: Option<Analyst>, mut sink: Publisher) {
     match plans {
         Ok(plans) => {
             let ending = job
-                .until_cancelled(sink.run(analyst, plans, &control), &control)
+                .until_cancelled(sink.run(analyser, plans, &control), &control)
                 .await;
             let result = JobResult::Batch(Box::new(sink.recording));
             job.conclude(result, sink.plan_bytes, ending.err().as_ref());
@@ -169,7 +169,7 @@ struct Publisher {
 impl Publisher {
     async fn run(
         &mut self,
-        analyst: Option<Analyst>,
+        analyser: Option<Analyser>,
         plans: Vec<Plan>,
         control: &Control,
     ) -> Result<(), ApiError> {
@@ -183,7 +183,7 @@ impl Publisher {
             })
         };
         let batch = Batch {
-            analyst,
+            analyser,
             records: stream::iter(plans).map(remainder).boxed(),
             sink: &mut *self,
         };

@@ -21,7 +21,7 @@ pub(super) fn start(
     query: &FindQuery,
 ) -> Result<Arc<Job>, ApiError> {
     query.analysis.refuse_auto_rating()?;
-    let analyst = query::analyst(&daemon, &query.analysis.options(&daemon)?)?;
+    let analyser = query::analyser(&daemon, &query.analysis.options(&daemon)?)?;
     let goal = Goal {
         side: query.side,
         plies: query.plies.unwrap_or(Goal::USUAL_PLIES),
@@ -29,7 +29,7 @@ pub(super) fn start(
         top: query.top.unwrap_or(Goal::USUAL_TOP),
         one_sided: query.one_sided,
     };
-    let task = Find::new(analyst, query.line.read()?, goal, query.time)?;
+    let task = Find::new(analyser, query.line.read()?, goal, query.time)?;
     let job = daemon.jobs.add(peer.client(true), goal.plies)?;
     tokio::spawn(run(daemon, Arc::clone(&job), task));
     Ok(job)

@@ -8,7 +8,7 @@ use super::{
     result::JobResult,
 };
 use crate::{
-    analysis::Analyst,
+    analysis::Analyser,
     app::{
         Options,
         audit::AuditRequest,
@@ -109,12 +109,12 @@ fn start(
         analysis.refuse_auto_rating()?;
     }
     let options = analysis.options_with_any_rating(&daemon)?;
-    let analyst = query::analyst(&daemon, &options)?;
+    let analyser = query::analyser(&daemon, &options)?;
     let job = daemon.jobs.add(peer.client(true), 0)?;
     let running = Arc::clone(&job);
     tokio::spawn(async move {
         let control = observing(&running);
-        let work = run(&daemon, &running, request, analyst, &options, &control);
+        let work = run(&daemon, &running, request, analyser, &options, &control);
         match running.until_cancelled(work, &control).await {
             Ok((result, positions)) => running.conclude(result, positions * POSITION_BYTES, None),
             Err(error) => running.conclude(JobResult::Failed(error.clone()), 0, Some(&error)),
@@ -139,26 +139,26 @@ async fn run(
     daemon: &Daemon,
     job: &Job,
     request: Request,
-    analyst: Analyst,
+    analyser: Analyser,
     options: &Options,
     control: &Control,
 ) -> Result<(JobResult, usize), ApiError> {
     let workbench = &daemon.engines.workbench;
     let report = match request {
         Request::Prepare(request) => {
-            let task = request.read(analyst, options, workbench, control).await?;
+            let task = request.read(analyser, options, workbench, control).await?;
             check_size(task.kept_positions())?;
             job.publish_warnings(task.remarks.notes.clone());
             task.run(control).await?
         }
         Request::Audit(request) => {
-            let task = request.read(analyst, options, workbench, control).await?;
+            let task = request.read(analyser, options, workbench, control).await?;
             check_size(task.positions())?;
             job.publish_warnings(task.remarks.notes.clone());
             task.run(control).await?
         }
         Request::Review(request) => {
-            let task = request.read(analyst, options, workbench, control).await?;
+            let task = request.read(analyser, options, workbench, control).await?;
             job.publish_warnings(task.remarks.notes.clone());
             let report = task.run(control).await?;
             daemon.counters.count_work(report.review.work);
@@ -172,7 +172,7 @@ async fn run(
         }
     };
     daemon.counters.count_work(report.work());
-    let positions = report.outline().stops.len();
+    let positions = report.tree().nodes.len();
     Ok((JobResult::Repertoire(Box::new(report)), positions))
 }
 

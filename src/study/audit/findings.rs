@@ -1,4 +1,4 @@
-//! The faults of a repertoire, read from its outline.
+//! The faults of a repertoire, read from its tree.
 
 use std::collections::HashMap;
 
@@ -12,7 +12,7 @@ use crate::{
     engine::evaluator::Work,
     error::Result,
     metric::classify::Class,
-    study::repertoire::{Appraisals, Opponent, Outline, Stop, Turn},
+    study::repertoire::{Appraisals, MoveInTree, Opponent, RepertoireTree, TreeNode},
 };
 
 /// A reply needs an answer if it has this chance in its position, or this reach.
@@ -22,7 +22,7 @@ const NOTABLE_REACH: f64 = 0.01;
 const LEAST_RISK: f64 = 0.1;
 
 pub(crate) struct Audit {
-    pub outline: Outline,
+    pub tree: RepertoireTree,
     pub opponent: Opponent,
     pub my_rating: u16,
     pub only_moves: Vec<OnlyMove>,
@@ -60,40 +60,40 @@ pub(crate) struct Conflict {
 impl Audit {
     /// The chance that a game follows some line to its end.
     pub(crate) fn covered(&self) -> f64 {
-        let ends = self.outline.stops.iter().filter(|stop| is_an_end(stop));
-        let repeats = |turn: &Turn| turn.choice.is_followed && turn.choice.next.is_none();
-        let repetitions = self.outline.turns().filter(repeats);
-        let after_an_end = |turn: &Turn| is_an_end(turn.stop);
-        ends.map(|stop| stop.reach * (1.0 - chance_of_going_on(stop)))
+        let ends = self.tree.nodes.iter().filter(|node| is_an_end(node));
+        let repeats = |turn: &MoveInTree| turn.choice.is_followed && turn.choice.next.is_none();
+        let repetitions = self.tree.moves().filter(repeats);
+        let after_an_end = |turn: &MoveInTree| is_an_end(turn.node);
+        ends.map(|node| node.reach * (1.0 - chance_of_going_on(node)))
             .chain(
                 repetitions
                     .filter(|turn| !after_an_end(turn))
-                    .map(Turn::reach),
+                    .map(MoveInTree::reach),
             )
             .sum()
     }
 }
 
 /// Whether a line ends here on our move, or the game does.
-fn is_an_end(stop: &Stop) -> bool {
-    let has_replies = stop.choices.iter().any(|choice| choice.is_written);
-    stop.state.choices() == 0 || !(stop.is_ours || has_replies)
+fn is_an_end(node: &TreeNode) -> bool {
+    let has_replies = node.choices.iter().any(|choice| choice.is_written);
+    node.state.choices() == 0 || !(node.is_ours || has_replies)
 }
 
 /// By transposing into another line.
-fn chance_of_going_on(stop: &Stop) -> f64 {
-    let followed = stop.choices.iter().filter(|choice| choice.next.is_some());
+fn chance_of_going_on(node: &TreeNode) -> f64 {
+    let followed = node.choices.iter().filter(|choice| choice.next.is_some());
     followed.map(|choice| choice.chance).sum()
 }
 
 /// By reach, which is summed over the replies that lead to one position.
-pub(super) fn gaps(outline: &Outline, answers: &HashMap<Zobrist64, Vec<Move>>) -> Vec<Gap> {
-    let is_gap = |turn: &Turn| {
+pub(super) fn gaps(tree: &RepertoireTree, answers: &HashMap<Zobrist64, Vec<Move>>) -> Vec<Gap> {
+    let is_gap = |turn: &MoveInTree| {
         let is_likely = turn.choice.chance >= LIKELY_REPLY || turn.reach() >= NOTABLE_REACH;
-        let wants_an_answer = turn.choice.is_written || (is_likely && !is_an_end(turn.stop));
+        let wants_an_answer = turn.choice.is_written || (is_likely && !is_an_end(turn.node));
         wants_an_answer && !turn.choice.is_followed && turn.after().choices() > 0
     };
-    let mut turns: Vec<Turn> = outline.their_turns().filter(is_gap).collect();
+    let mut turns: Vec<MoveInTree> = tree.their_moves().filter(is_gap).collect();
     turns.sort_by(|a, b| b.reach().total_cmp(&a.reach()));
 
     let mut gaps: Vec<Gap> = Vec::new();
@@ -117,9 +117,9 @@ pub(super) fn gaps(outline: &Outline, answers: &HashMap<Zobrist64, Vec<Move>>) -
 }
 
 /// Our sound moves beside which no likely move is sound, by reach times risk.
-pub(super) fn only_moves(outline: &Outline, appraisals: &Appraisals) -> Vec<OnlyMove> {
-    let only_move = |turn: Turn| {
-        let appraisal = appraisals.get(&hash(turn.stop.state.position()))?;
+pub(super) fn only_moves(tree: &RepertoireTree, appraisals: &Appraisals) -> Vec<OnlyMove> {
+    let only_move = |turn: MoveInTree| {
+        let appraisal = appraisals.get(&hash(turn.node.state.position()))?;
         let mut sound = appraisal
             .verdicts
             .iter()
@@ -131,29 +131,29 @@ pub(super) fn only_moves(outline: &Outline, appraisals: &Appraisals) -> Vec<Only
             risk: appraisal.difficulty,
         })
     };
-    let mut moves: Vec<OnlyMove> = outline.our_turns().filter_map(only_move).collect();
+    let mut moves: Vec<OnlyMove> = tree.our_moves().filter_map(only_move).collect();
     moves.sort_by(|a, b| (b.reach * b.risk).total_cmp(&(a.reach * a.risk)));
     moves
 }
 
-pub(super) fn conflicts(outline: &Outline, repertoire: &Tree) -> Result<Vec<Conflict>> {
+pub(super) fn conflicts(tree: &RepertoireTree, repertoire: &Tree) -> Result<Vec<Conflict>> {
     let mut conflicts = Vec::new();
-    for stop in outline.stops.iter().filter(|stop| stop.is_ours) {
+    for node in tree.nodes.iter().filter(|node| node.is_ours) {
         let mut paths = Vec::new();
-        for branch in repertoire.branches(stop.state.position()) {
+        for branch in repertoire.branches(node.state.position()) {
             let line = repertoire.first_line(branch)?;
             // A chapter that starts from a position is taken to get there by the likeliest path.
-            paths.push(if line.start() == outline.given.start() {
+            paths.push(if line.start() == tree.given.start() {
                 line.moves().to_vec()
             } else {
-                [&stop.path[..], &[branch.played]].concat()
+                [&node.path[..], &[branch.played]].concat()
             });
         }
         let way = |path: &[Move]| path[..path.len() - 1].to_vec();
         if paths.iter().any(|path| way(path) != way(&paths[0])) {
             conflicts.push(Conflict {
-                path: stop.path.clone(),
-                reach: stop.reach,
+                path: node.path.clone(),
+                reach: node.reach,
                 paths,
             });
         }

@@ -16,7 +16,7 @@ use crate::{
     },
     error::Result,
     human::Player,
-    study::repertoire::{Appraisal, Appraisals, Effort, Examiner, Outline, Stop},
+    study::repertoire::{Appraisal, Appraisals, Effort, Examiner, RepertoireTree, TreeNode},
 };
 
 /// In rarer positions of theirs, a glance is enough to tell which replies are likely.
@@ -50,9 +50,9 @@ impl<'a> Inspection<'a> {
 
     /// It may be dropped at any moment.
     pub(crate) async fn run(&mut self) -> Result<()> {
-        for stop in self.outline().stops.iter().filter(|stop| !stop.is_ours) {
-            let guess = self.examiner.guess(&stop.state).await?;
-            self.appraisals.insert(hash(stop.state.position()), guess);
+        for node in self.tree().nodes.iter().filter(|node| !node.is_ours) {
+            let guess = self.examiner.guess(&node.state).await?;
+            self.appraisals.insert(hash(node.state.position()), guess);
         }
         // Their scored replies may transpose into lines that no written move leads to.
         while self.appraise_the_rest().await? {}
@@ -61,22 +61,22 @@ impl<'a> Inspection<'a> {
 
     /// Says whether any position was left.
     async fn appraise_the_rest(&mut self) -> Result<bool> {
-        let mut stops = self.outline().stops;
-        stops.retain(|stop| stop.best.is_none() && stop.state.choices() > 0);
-        stops.sort_by(|a, b| b.reach.total_cmp(&a.reach));
+        let mut nodes = self.tree().nodes;
+        nodes.retain(|node| node.best.is_none() && node.state.choices() > 0);
+        nodes.sort_by(|a, b| b.reach.total_cmp(&a.reach));
         let (examiner, me) = (self.examiner, self.subject.me);
-        examiner.foresee(stops.len());
-        let looks = stops.iter().map(|stop| appraise(examiner, me, stop));
+        examiner.foresee(nodes.len());
+        let looks = nodes.iter().map(|node| appraise(examiner, me, node));
         let mut appraised = pin!(examiner.side_by_side(looks.collect()));
         while let Some((key, appraisal)) = appraised.next().await.transpose()? {
             self.appraisals.insert(key, appraisal);
         }
-        Ok(!stops.is_empty())
+        Ok(!nodes.is_empty())
     }
 
     async fn answer_gaps(&mut self) -> Result<()> {
         let examiner = self.examiner;
-        let gaps = findings::gaps(&self.outline(), &self.answers);
+        let gaps = findings::gaps(&self.tree(), &self.answers);
         examiner.foresee(gaps.len());
         let searches = gaps.iter().map(|gap| answer(examiner, &gap.state));
         let mut found = pin!(examiner.side_by_side(searches.collect()));
@@ -86,7 +86,7 @@ impl<'a> Inspection<'a> {
         Ok(())
     }
 
-    fn outline(&self) -> Outline {
+    fn tree(&self) -> RepertoireTree {
         let Subject {
             repertoire,
             given,
@@ -94,7 +94,7 @@ impl<'a> Inspection<'a> {
             ..
         } = self.subject;
         let written = |position: &Chess| repertoire.moves(position);
-        Outline::new(
+        RepertoireTree::new(
             given,
             *side,
             self.examiner.opponent,
@@ -105,16 +105,16 @@ impl<'a> Inspection<'a> {
 
     /// What is known so far. `complete` says that it ran to its end.
     pub(crate) fn findings(&self, complete: bool) -> Result<Audit> {
-        let outline = self.outline();
+        let tree = self.tree();
         Ok(Audit {
             opponent: self.examiner.opponent.clone(),
             my_rating: self.subject.me.rating,
-            only_moves: findings::only_moves(&outline, &self.appraisals),
-            gaps: findings::gaps(&outline, &self.answers),
-            conflicts: findings::conflicts(&outline, &self.subject.repertoire)?,
+            only_moves: findings::only_moves(&tree, &self.appraisals),
+            gaps: findings::gaps(&tree, &self.answers),
+            conflicts: findings::conflicts(&tree, &self.subject.repertoire)?,
             complete,
             work: self.examiner.work(),
-            outline,
+            tree,
         })
     }
 }
@@ -122,23 +122,23 @@ impl<'a> Inspection<'a> {
 async fn appraise(
     examiner: &Examiner<'_>,
     me: Player,
-    stop: &Stop,
+    node: &TreeNode,
 ) -> Result<(Zobrist64, Appraisal)> {
-    let known = stop.choices.iter();
+    let known = node.choices.iter();
     let known = known.filter(|choice| choice.is_written || choice.is_followed);
     let named: Vec<Move> = known.map(|choice| choice.legal).collect();
-    let appraisal = if stop.is_ours {
-        examiner.appraise_for(me, &stop.state, &named).await?
-    } else if stop.reach >= CAREFUL_REACH {
+    let appraisal = if node.is_ours {
+        examiner.appraise_for(me, &node.state, &named).await?
+    } else if node.reach >= CAREFUL_REACH {
         examiner
-            .appraise(&stop.state, &named, Effort::Careful)
+            .appraise(&node.state, &named, Effort::WITHOUT_TRAPS)
             .await?
     } else {
         examiner
-            .appraise(&stop.state, &named, Effort::Glance)
+            .appraise(&node.state, &named, Effort::QUICK)
             .await?
     };
-    Ok((hash(stop.state.position()), appraisal))
+    Ok((hash(node.state.position()), appraisal))
 }
 
 async fn answer(examiner: &Examiner<'_>, state: &GameState) -> Result<(Zobrist64, Vec<Move>)> {

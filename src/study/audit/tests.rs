@@ -9,7 +9,7 @@ use super::{
 use crate::{
     analysis::{
         Requester,
-        fakes::{FakeEvaluator, FakeHuman, analyst, at_once},
+        fakes::{FakeEvaluator, FakeHuman, analyser, at_once},
     },
     chess::{continuation, line::Line, side::Side},
     metric::rounded,
@@ -25,7 +25,7 @@ fn audit(chapters: &[&str], scores: &[(&str, i32)]) -> Audit {
         favourite: "c5",
         chance: 0.96,
     };
-    let analyst = analyst(FakeEvaluator::scripted(scores), 4, Some(human));
+    let analyser = analyser(FakeEvaluator::scripted(scores), 4, Some(human));
     let opponent = opponent(&[]);
     let subject = Subject {
         repertoire: repertoire(chapters),
@@ -33,7 +33,7 @@ fn audit(chapters: &[&str], scores: &[(&str, i32)]) -> Audit {
         side: Side::White,
         me: opponent.player,
     };
-    let examiner = Examiner::new(&analyst, &opponent, Requester::default(), &|_, _| {});
+    let examiner = Examiner::new(&analyser, &opponent, Requester::default(), &|_, _| {});
     let mut inspection = Inspection::new(&examiner, &subject);
     at_once(inspection.run());
     inspection.findings(true).unwrap()
@@ -60,13 +60,13 @@ fn a_line_that_ends_on_our_move_or_transposes_leaves_no_gap() {
     let audit = audit(&["e4 c5 Nf3 a6 d4", "e4 a6 Nf3 b5 d3"], &[]);
     assert!(!gaps(&audit).iter().any(|gap| gap == "e4 a6 Nf3 c5"));
     assert!(!gaps(&audit).iter().any(|gap| gap.contains("d4")));
-    assert_eq!(rounded(audit.outline.coverage()[1], 1), 1.0);
+    assert_eq!(rounded(audit.tree.coverage()[1], 1), 1.0);
 }
 
 #[test]
 fn several_moves_of_ours_share_the_reach_and_an_unsound_one_is_named() {
     let audit = audit(&["e4 (g4)"], &[("g4", -200)]);
-    let [unsound] = audit.outline.unsound()[..] else {
+    let [unsound] = audit.tree.unsound()[..] else {
         panic!("one unsound move")
     };
     assert_eq!(

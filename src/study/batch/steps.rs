@@ -6,7 +6,7 @@ use futures_util::{Stream, StreamExt, stream};
 
 use super::plan::Plan;
 use crate::{
-    analysis::{Analysis, Analyst, Requester},
+    analysis::{Analyser, Analysis, Requester},
     error::Result,
 };
 
@@ -26,7 +26,7 @@ pub(crate) enum Step {
 
 /// The positions of neighbouring records are searched side by side, so no engine waits between them.
 pub(crate) fn analyse<'a>(
-    analyst: &'a Analyst,
+    analyser: &'a Analyser,
     records: impl Stream<Item = Result<Remainder>> + 'a,
     requester: &'a Requester,
 ) -> impl Stream<Item = Result<Step>> + 'a {
@@ -36,9 +36,9 @@ pub(crate) fn analyse<'a>(
             return Ok(Step::Record(plan));
         };
         let planned = &plan.positions[index];
-        let analyst = analyst.for_player(planned.player.or(analyst.settings.player));
+        let analyser = analyser.for_player(planned.player.or(analyser.settings.player));
         let played: Vec<_> = planned.moves().collect();
-        let analysis = analyst
+        let analysis = analyser
             .analyse(&planned.state, &played, requester, order as u64)
             .await?;
         Ok(Step::Position(plan, index, Box::new(analysis)))
@@ -48,7 +48,7 @@ pub(crate) fn analyse<'a>(
     places
         .enumerate()
         .map(analyse)
-        .buffered(analyst.positions_at_once() * 2)
+        .buffered(analyser.positions_at_once() * 2)
 }
 
 /// A record's beginning, or one of its positions.

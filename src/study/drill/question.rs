@@ -3,7 +3,7 @@
 use serde::Serialize;
 use shakmaty::{Chess, Move};
 
-use crate::{analysis::Judgement, chess::line::Line};
+use crate::{analysis::Verdict, chess::line::Line};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
@@ -53,7 +53,7 @@ pub(crate) struct Feedback {
     pub solution: Move,
     /// What the file says of the move.
     pub comment: String,
-    pub judgement: Option<Judgement>,
+    pub verdict: Option<Verdict>,
 }
 
 /// The questions of one run.

@@ -11,7 +11,7 @@ use super::{
     schedule::{Card, Memory, Recall, Schedule},
 };
 use crate::{
-    analysis::{Analyst, Requester, settings::Breadth},
+    analysis::{Analyser, Effort, Requester},
     chess::{line::Line, state::Status},
     error::{Error, Result},
     metric::classify::Class,
@@ -24,8 +24,8 @@ const REST: usize = 3;
 pub(crate) struct Drill {
     deck: Deck,
     schedule: Schedule,
-    judge: Analyst,
-    opponent: Analyst,
+    judge: Analyser,
+    opponent: Analyser,
     pub requester: Requester,
     random: StdRng,
     /// What is not due is asked too: each puzzle once, and a repertoire without end.
@@ -62,17 +62,15 @@ impl Drill {
     pub(crate) fn new(
         deck: Deck,
         schedule: Schedule,
-        analyst: &Analyst,
+        analyser: &Analyser,
         opponent: &Opponent,
         random: StdRng,
     ) -> Self {
-        let mut expecting = opponent.seen_by(analyst).with_breadth(Breadth::Likely);
-        expecting.settings.metrics = false;
         Self {
             deck,
             schedule,
-            judge: analyst.judging(),
-            opponent: expecting,
+            judge: analyser.with_effort(Effort::PLAYED_MOVES),
+            opponent: opponent.seen_by(analyser).with_effort(Effort::LIKELY_MOVES),
             requester: Requester::default(),
             random,
             asks_all: false,
@@ -340,16 +338,16 @@ impl Drill {
         let written = stop.and_then(|stop| stop.written(played)).or(rejected);
 
         let state = Line::new(question.line.end_position().clone()).end();
-        let mut judgement = None;
+        let mut verdict = None;
         if question.kind == Kind::Punishment || !solutions.contains(&played) {
             let analysis = self
                 .judge
                 .analyse(&state, &[played], &self.requester, 0)
                 .await?;
-            judgement = analysis.judgement(played);
+            verdict = analysis.verdict_on(played).cloned();
         }
         let mates = state.after(played).status() == Status::Checkmate;
-        let is_mistake = judgement.as_ref().is_some_and(|found| found.is_mistake());
+        let is_mistake = verdict.as_ref().is_some_and(|found| found.is_mistake());
         let outcome = match question.kind {
             _ if given.is_none() => Outcome::Shown,
             _ if solutions.contains(&played) || mates => Outcome::Right,
@@ -363,7 +361,7 @@ impl Drill {
             played,
             solution: solutions[0],
             comment: written.map(|one| one.comment.clone()).unwrap_or_default(),
-            judgement,
+            verdict,
         })
     }
 }

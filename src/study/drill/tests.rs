@@ -6,7 +6,7 @@ use rand::{SeedableRng, rngs::StdRng};
 
 use super::{Card, Deck, Drill, Kind, Memory, Outcome, Schedule, Tally};
 use crate::{
-    analysis::fakes::{FakeEvaluator, FakeHuman, analyst, at_once},
+    analysis::fakes::{FakeEvaluator, FakeHuman, analyser, at_once},
     chess::{notation, side::Side, typed},
     study::repertoire::fakes::opponent,
 };
@@ -25,12 +25,12 @@ fn drill(chapters: &[&str], favourite: &'static str, progress: &Progress) -> Dri
         favourite,
         chance: 0.7,
     };
-    let analyst = analyst(FakeEvaluator::scripted(&scores), 4, Some(human));
+    let analyser = analyser(FakeEvaluator::scripted(&scores), 4, Some(human));
     let schedule = Schedule::new(progress.clone());
     Drill::new(
         deck(chapters),
         schedule,
-        &analyst,
+        &analyser,
         &opponent(&[]),
         StdRng::seed_from_u64(1),
     )

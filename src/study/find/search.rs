@@ -16,7 +16,7 @@ use super::{
     guidance, temptation,
 };
 use crate::{
-    analysis::{Analysis, Analyst, Requester, Verdict},
+    analysis::{Analyser, Analysis, Requester, Verdict},
     chess::{
         line::Line,
         state::{self, GameState, Status},
@@ -47,7 +47,7 @@ const THEIR_REPLIES: usize = 2;
 const SIBLINGS: usize = 2;
 
 pub(crate) struct Search<'a> {
-    analyst: &'a Analyst,
+    analyser: &'a Analyser,
     ledger: Ledger,
     given: &'a Line,
     goal: Goal,
@@ -60,13 +60,13 @@ pub(crate) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub(crate) fn new(
-        analyst: &'a Analyst,
+        analyser: &'a Analyser,
         requester: Requester,
         given: &'a Line,
         goal: Goal,
     ) -> Self {
         Self {
-            analyst,
+            analyser,
             ledger: Ledger::new(requester),
             given,
             goal,
@@ -78,12 +78,12 @@ impl<'a> Search<'a> {
 
     /// It may be dropped at any moment. `hurried` makes a narrow pass first, to have a whole line early.
     pub(crate) async fn run(&mut self, hurried: bool, on_ply: impl Fn(usize)) -> Result<()> {
-        let Some(player) = self.analyst.settings.player else {
+        let Some(player) = self.analyser.settings.player else {
             return self.run_passes(None, hurried, on_ply).await;
         };
         let opponent = Opponent::anyone(player);
         let examiner = Examiner::new(
-            self.analyst,
+            self.analyser,
             &opponent,
             self.ledger.requester.clone(),
             &|_, _| {},
@@ -100,7 +100,7 @@ impl<'a> Search<'a> {
         on_ply: impl Fn(usize),
     ) -> Result<()> {
         let start = self.given.end();
-        let analysis = self.ledger.analyse(self.analyst, &start, &[], 0).await?;
+        let analysis = self.ledger.analyse(self.analyser, &start, &[], 0).await?;
         if analysis.is_over() {
             return Ok(());
         }
@@ -166,7 +166,7 @@ impl<'a> Search<'a> {
             }
         }
         let searches = (unknown.values()).map(|analysis| {
-            temptation::of_club_player(self.analyst, analysis, &self.ledger.requester)
+            temptation::of_club_player(self.analyser, analysis, &self.ledger.requester)
         });
         let found = try_join_all(searches).await?;
         let keys: Vec<Zobrist64> = unknown.keys().copied().collect();
@@ -281,7 +281,7 @@ impl<'a> Search<'a> {
         while safe < width && !waiting.is_empty() {
             let (now, later) = waiting.split_at(waiting.len().min(width - safe));
             grown.extend(
-                self.extend(self.analyst, now, is_ours)
+                self.extend(self.analyser, now, is_ours)
                     .await?
                     .into_iter()
                     .filter(|branch| branch.is_sound(&self.goal)),
@@ -305,7 +305,7 @@ impl<'a> Search<'a> {
             .iter()
             .filter(|one| branch.can_afford(one, &self.goal, safely));
         // A guide has its own candidates, and the others cost it nothing.
-        let most = match self.analyst.settings.player {
+        let most = match self.analyser.settings.player {
             Some(_) => usize::MAX,
             None => OUR_MOVES.max(OUR_MOVES_AT_EACH_PLY / self.beam.len()),
         };
@@ -324,31 +324,31 @@ impl<'a> Search<'a> {
             return promises;
         }
         let scout = self
-            .analyst
-            .limited_to(self.analyst.settings.limit.brief(SCOUT_DEPTH));
+            .analyser
+            .with_effort(self.analyser.settings.effort.up_to(SCOUT_DEPTH));
         let scouted = self.extend(&scout, steps, false).await?;
         Ok(scouted.iter().map(|one| one.promise(&self.goal)).collect())
     }
 
     async fn extend(
         &self,
-        analyst: &Analyst,
+        analyser: &Analyser,
         steps: &[(&Branch, Move)],
         second_opinion: bool,
     ) -> Result<Vec<Branch>> {
         let extended: Vec<_> = (0..)
             .zip(steps)
-            .map(|(order, &step)| self.extend_one(analyst, step, second_opinion, order))
+            .map(|(order, &step)| self.extend_one(analyser, step, second_opinion, order))
             .collect();
         stream::iter(extended)
-            .buffered(2 * analyst.positions_at_once())
+            .buffered(2 * analyser.positions_at_once())
             .try_collect()
             .await
     }
 
     async fn extend_one(
         &self,
-        analyst: &Analyst,
+        analyser: &Analyser,
         (branch, next): (&Branch, Move),
         second_opinion: bool,
         order: u64,
@@ -361,14 +361,14 @@ impl<'a> Search<'a> {
                 Ok(0.0)
             }
         };
-        let analysis = self.ledger.analyse(analyst, &state, &[], order);
+        let analysis = self.ledger.analyse(analyser, &state, &[], order);
         let (analysis, deeper_loss) = tokio::try_join!(analysis, deeper_loss)?;
         Ok(branch.extended(next, analysis, deeper_loss, &self.goal))
     }
 
     /// What a move gives up in pawns, by deeper searches of the positions before and after it.
     async fn deeper_loss(&self, before: &GameState, played: Move, order: u64) -> Result<f64> {
-        if matches!(self.analyst.settings.limit, Limit::Milliseconds(_)) {
+        if matches!(self.analyser.settings.limit, Limit::Milliseconds(_)) {
             return Ok(0.0);
         }
         let after = before.after(played);
@@ -391,7 +391,7 @@ impl<'a> Search<'a> {
 
     async fn second_opinion(&self, state: &GameState, order: u64) -> Result<Iteration> {
         self.ledger
-            .search_deeper(self.analyst, state, SECOND_OPINION_PLIES, order)
+            .search_deeper(self.analyser, state, SECOND_OPINION_PLIES, order)
             .await
     }
 }

@@ -1,7 +1,7 @@
 //! The mistake to show in a position: likely to be played, dear, and confirmed.
 
 use crate::{
-    analysis::{Analysis, Analyst, Requester, Verdict, settings},
+    analysis::{Analyser, Analysis, Requester, Verdict, settings},
     engine::evaluator::Work,
     error::Result,
     metric::classify::Class,
@@ -34,12 +34,12 @@ pub(super) fn among_traps(analysis: &Analysis) -> Option<&Verdict> {
 
 /// Without a rating, it takes further searches.
 pub(super) async fn of_club_player(
-    analyst: &Analyst,
+    analyser: &Analyser,
     analysis: &Analysis,
     requester: &Requester,
 ) -> Result<(Option<Verdict>, Work)> {
     let club_player = settings::player(CLUB_RATING, None)?;
-    let chances = analyst
+    let chances = analyser
         .human_model
         .guess(&analysis.state, &club_player)
         .await?;
@@ -56,7 +56,7 @@ pub(super) async fn of_club_player(
         .map(|&(legal, _)| legal)
         .collect();
 
-    let confirmed = analyst
+    let confirmed = analyser
         .analyse(&analysis.state, &candidates, requester, 0)
         .await?;
     let mistake = (candidates.iter())

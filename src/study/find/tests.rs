@@ -4,7 +4,7 @@ use super::{findings::Findings, goal::Goal, search::Search};
 use crate::{
     analysis::{
         Requester,
-        fakes::{FakeEvaluator, FakeHuman, analyst, at_once},
+        fakes::{FakeEvaluator, FakeHuman, analyser, at_once},
     },
     chess::{continuation, line::Line, notation, side::Side},
 };
@@ -31,7 +31,7 @@ fn find_plies(
         .zip(scores)
         .map(|(line, (_, score))| (&**line, *score))
         .collect();
-    let analyst = analyst(FakeEvaluator::scripted(&script), 8, human);
+    let analyser = analyser(FakeEvaluator::scripted(&script), 8, human);
     let goal = Goal {
         side: Side::White,
         plies,
@@ -41,7 +41,7 @@ fn find_plies(
     };
     let given = Line::parse(START).unwrap();
     let requester = Requester::default();
-    let mut search = Search::new(&analyst, requester, &given, goal);
+    let mut search = Search::new(&analyser, requester, &given, goal);
     at_once(search.run(false, |_| {}));
     search.findings(true)
 }

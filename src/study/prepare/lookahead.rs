@@ -93,6 +93,6 @@ impl<'a> Lookahead<'a> {
 
 async fn glance(examiner: &Examiner<'_>, goal: &Goal, state: GameState) -> Result<Node> {
     let written = goal.kept.moves(state.position());
-    let appraisal = examiner.appraise(&state, &written, Effort::Glance).await?;
+    let appraisal = examiner.appraise(&state, &written, Effort::QUICK).await?;
     Ok(Node::new(state, appraisal, goal))
 }

@@ -17,7 +17,7 @@ use crate::{
     engine::evaluator::Work,
     error::Result,
     metric::classify::Class,
-    study::repertoire::{Appraisal, Appraisals, Effort, Examiner, Opponent, Outline},
+    study::repertoire::{Appraisal, Appraisals, Effort, Examiner, Opponent, RepertoireTree},
 };
 
 /// For each move to learn: how many positions get a glance, and after how many confirmed ones
@@ -31,7 +31,7 @@ const SECOND_OPINION_PLIES: u8 = 2;
 const NOTABLE_CHANCE: f64 = 0.03;
 
 pub(crate) struct Prepared {
-    pub outline: Outline,
+    pub tree: RepertoireTree,
     pub opponent: Opponent,
     pub max_loss: f64,
     /// How many of our moves are new.
@@ -72,10 +72,10 @@ impl<'a> Preparation<'a> {
     pub(crate) async fn run(&mut self) -> Result<()> {
         let goal = self.goal;
         self.lookahead.glance_at(vec![goal.given.end()]).await?;
-        for stop in self.outline(&Selection::default()).stops {
-            if !stop.is_ours {
-                let guess = self.examiner.guess(&stop.state).await?;
-                self.guesses.insert(hash(stop.state.position()), guess);
+        for node in self.tree(&Selection::default()).nodes {
+            if !node.is_ours {
+                let guess = self.examiner.guess(&node.state).await?;
+                self.guesses.insert(hash(node.state.position()), guess);
             }
         }
         let [glances, confirmations] = [GLANCES, CONFIRMATIONS].map(|each| each * goal.size);
@@ -127,7 +127,7 @@ impl<'a> Preparation<'a> {
         Ok(())
     }
 
-    fn outline(&self, selection: &Selection) -> Outline {
+    fn tree(&self, selection: &Selection) -> RepertoireTree {
         let written = |position: &Chess| match selection.moves.get(&hash(position)) {
             Some(&selected) => Vec::from_iter(selected),
             None => self.goal.kept.moves(position),
@@ -140,7 +140,7 @@ impl<'a> Preparation<'a> {
                 .map(|(key, node)| (key, self.appraisal(node))),
         );
         let Goal { given, side, .. } = self.goal;
-        Outline::new(given, *side, self.examiner.opponent, &appraisals, written)
+        RepertoireTree::new(given, *side, self.examiner.opponent, &appraisals, written)
     }
 
     /// With our moves' verdicts as the deep searches give them.
@@ -168,7 +168,7 @@ impl<'a> Preparation<'a> {
         let selection = self.select();
         let opponent = self.examiner.opponent;
         Prepared {
-            outline: self.outline(&selection),
+            tree: self.tree(&selection),
             habits: Habits::of(opponent, &self.goal.given, self.goal.side),
             opponent: opponent.clone(),
             max_loss: self.goal.max_loss,
@@ -195,7 +195,7 @@ async fn look_closely(
             .copied()
             .unwrap_or(node.appraisal.verdicts[0].legal);
         named.push(best);
-        let mut appraisal = examiner.appraise(state, &named, Effort::Glance).await?;
+        let mut appraisal = examiner.appraise(state, &named, Effort::QUICK).await?;
         let is_best = |verdict: &&mut Verdict| verdict.legal == best && !line.is_empty();
         for verdict in appraisal.verdicts.iter_mut().filter(is_best) {
             verdict.line = line[1..].to_vec();
@@ -211,7 +211,7 @@ async fn look_closely(
         .filter(|edge| edge.is_bad && edge.chance >= NOTABLE_CHANCE);
     named.extend(tempting.map(|edge| edge.legal));
     let (appraisal, deep) = tokio::try_join!(
-        examiner.appraise(state, &named, Effort::WithTraps),
+        examiner.appraise(state, &named, Effort::LIKELY_MOVES),
         examiner.search(state, SECOND_OPINION_PLIES - 1)
     )?;
     // The appraisal has made this one already, and the worse of the two counts.

@@ -63,7 +63,7 @@ pub(super) async fn find_mistakes(
     examiner.foresee(positions.len() + MOST_SUSPECTS + later);
     let glances = positions
         .iter()
-        .map(|one| mistakes(examiner, one, Effort::Glance));
+        .map(|one| mistakes(examiner, one, Effort::QUICK));
     let glanced: Vec<Result<_>> = examiner.side_by_side(glances.collect()).collect().await;
     let mut suspects = Vec::new();
     for (position, mistakes) in positions.iter().zip(glanced) {
@@ -75,7 +75,7 @@ pub(super) async fn find_mistakes(
 
     let looks = suspects
         .iter()
-        .map(|(_, one)| mistakes(examiner, one, Effort::Careful));
+        .map(|(_, one)| mistakes(examiner, one, Effort::WITHOUT_TRAPS));
     let mut confirmed = pin!(examiner.side_by_side(looks.collect()));
     while let Some(mistakes) = confirmed.next().await.transpose()? {
         found.extend(mistakes);

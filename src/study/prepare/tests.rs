@@ -8,12 +8,12 @@ use super::{
 use crate::{
     analysis::{
         Requester,
-        fakes::{FakeEvaluator, FakeHuman, analyst, at_once},
+        fakes::{FakeEvaluator, FakeHuman, analyser, at_once},
     },
     chess::{continuation, line::Line, side::Side},
     metric::rounded,
     study::repertoire::{
-        Examiner, Opponent, Turn,
+        Examiner, MoveInTree, Opponent,
         fakes::{opponent, repertoire},
     },
 };
@@ -38,16 +38,16 @@ fn prepare(
         favourite,
         chance: 0.8,
     };
-    let analyst = analyst(FakeEvaluator::scripted(scores), 5, Some(human));
-    let examiner = Examiner::new(&analyst, opponent, Requester::default(), &|_, _| {});
+    let analyser = analyser(FakeEvaluator::scripted(scores), 5, Some(human));
+    let examiner = Examiner::new(&analyser, opponent, Requester::default(), &|_, _| {});
     let mut preparation = Preparation::new(&examiner, goal);
     at_once(preparation.run());
     preparation.findings(true)
 }
 
-fn paths<'a>(prepared: &Prepared, turns: impl IntoIterator<Item = Turn<'a>>) -> Vec<String> {
-    let start = prepared.outline.given.start();
-    let written = |turn: Turn| continuation::sans(start, turn.path()).join(" ");
+fn paths<'a>(prepared: &Prepared, turns: impl IntoIterator<Item = MoveInTree<'a>>) -> Vec<String> {
+    let start = prepared.tree.given.start();
+    let written = |turn: MoveInTree| continuation::sans(start, turn.path()).join(" ");
     turns.into_iter().map(written).collect()
 }
 
@@ -57,18 +57,15 @@ fn a_trap_is_set_if_it_can_be_afforded_and_comes_with_its_punishment() {
     let lines = ["a4", "a4 a5", "a4 Kg8"].map(|moves| format!("{start} {moves}"));
     let scores = [(&*lines[0], -30), (&*lines[1], -30), (&*lines[2], 300)];
     let bold = prepare(&goal(start, 2, 0.5), &opponent(&[]), &scores, "Kg8");
-    assert_eq!(paths(&bold, bold.outline.traps()), ["a4 Kg8"]);
+    assert_eq!(paths(&bold, bold.tree.traps()), ["a4 Kg8"]);
     assert_eq!(
-        (bold.learned, rounded(bold.outline.mistake_chance(), 2)),
+        (bold.learned, rounded(bold.tree.mistake_chance(), 2)),
         (2, 0.8)
     );
-    assert_eq!(bold.outline.coverage().len(), 2);
+    assert_eq!(bold.tree.coverage().len(), 2);
 
     let careful = prepare(&goal(start, 2, 0.2), &opponent(&[]), &scores, "Kg8");
-    assert_eq!(
-        (careful.learned, careful.outline.mistake_chance()),
-        (2, 0.0)
-    );
+    assert_eq!((careful.learned, careful.tree.mistake_chance()), (2, 0.0));
 }
 
 #[test]
@@ -76,7 +73,7 @@ fn our_own_moves_are_kept_for_free_and_a_likely_capture_is_answered() {
     let mut goal = goal("", 1, 0.5);
     goal.kept = repertoire(&["e4 c5 d4 (Nf3)"]);
     let prepared = prepare(&goal, &opponent(&["e4 c5 d4 cxd4"; 40]), &[], "cxd4");
-    let ours = paths(&prepared, prepared.outline.our_turns());
+    let ours = paths(&prepared, prepared.tree.our_moves());
     assert_eq!(ours[..3], ["e4", "e4 c5 d4", "e4 c5 Nf3"]);
     assert!(
         ours.len() == 4 && ours[3].starts_with("e4 c5 d4 cxd4"),
@@ -106,7 +103,7 @@ fn their_games_show_a_repeated_mistake_and_where_they_score_worst() {
         (spot.games, spot.score, spot.is_beyond_chance),
         (30, 0.0, true)
     );
-    assert_eq!(paths(&prepared, prepared.outline.our_turns()), ["e4"]);
+    assert_eq!(paths(&prepared, prepared.tree.our_moves()), ["e4"]);
 }
 
 #[test]
@@ -124,7 +121,7 @@ fn a_mistake_is_punished_with_the_best_move_and_not_with_another_trap() {
     let lines = script.map(|(moves, score)| (format!("{start} {moves}"), score));
     let scores = Vec::from_iter(lines.iter().map(|(line, score)| (&**line, *score)));
     let prepared = prepare(&goal(start, 1, 0.5), &opponent(&[]), &scores, "Kg8");
-    assert_eq!(paths(&prepared, prepared.outline.our_turns()), ["Kg8 a3"]);
+    assert_eq!(paths(&prepared, prepared.tree.our_moves()), ["Kg8 a3"]);
 }
 
 #[test]
@@ -136,9 +133,9 @@ fn a_guide_sees_a_later_trap_only_if_the_line_has_room_for_it() {
         favourite: "Kg8",
         chance: 0.8,
     };
-    let analyst = analyst(evaluator, 5, Some(human));
+    let analyser = analyser(evaluator, 5, Some(human));
     let (opponent, goal) = (opponent(&[]), goal(start, 8, 0.5));
-    let examiner = Examiner::new(&analyst, &opponent, Requester::default(), &|_, _| {});
+    let examiner = Examiner::new(&analyser, &opponent, Requester::default(), &|_, _| {});
     let options = |moves_left| {
         let end = Crossroads {
             state: goal.given.end(),

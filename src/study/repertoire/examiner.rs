@@ -7,7 +7,7 @@ use shakmaty::Move;
 
 use super::{appraisal::Appraisal, opponent::Opponent};
 use crate::{
-    analysis::{Analyst, Requester, settings::Breadth},
+    analysis::{Analyser, Effort, Requester},
     chess::state::GameState,
     engine::evaluator::{Iteration, Work},
     error::Result,
@@ -16,21 +16,9 @@ use crate::{
     study::ledger::Ledger,
 };
 
-const GLANCE_DEPTH: u8 = 9;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::study) enum Effort {
-    /// Shallow, and good only for choosing where to look.
-    Glance,
-    /// At the full limit.
-    Careful,
-    /// The same, and the likeliest mistakes are confirmed and explained.
-    WithTraps,
-}
-
 pub(crate) struct Examiner<'a> {
-    plain: &'a Analyst,
-    expecting: Analyst,
+    plain: &'a Analyser,
+    expecting: Analyser,
     pub opponent: &'a Opponent,
     ledger: Ledger,
     on_progress: &'a (dyn Fn(u64, u64) + Sync),
@@ -43,14 +31,14 @@ pub(crate) struct Examiner<'a> {
 impl<'a> Examiner<'a> {
     /// `on_progress` is told how many positions are done, and how many are foreseen in all.
     pub(crate) fn new(
-        analyst: &'a Analyst,
+        analyser: &'a Analyser,
         opponent: &'a Opponent,
         requester: Requester,
         on_progress: &'a (dyn Fn(u64, u64) + Sync),
     ) -> Self {
         Self {
-            plain: analyst,
-            expecting: opponent.seen_by(analyst),
+            plain: analyser,
+            expecting: opponent.seen_by(analyser),
             opponent,
             ledger: Ledger::new(requester),
             on_progress,
@@ -107,27 +95,21 @@ impl<'a> Examiner<'a> {
         state: &GameState,
         named: &[Move],
     ) -> Result<Appraisal> {
-        let analyst = self.plain.for_player(Some(player));
-        self.analyse(&analyst, state, named, Effort::Careful).await
+        let analyser = self.plain.for_player(Some(player));
+        self.analyse(&analyser, state, named, Effort::WITHOUT_TRAPS)
+            .await
     }
 
     async fn analyse(
         &self,
-        analyst: &Analyst,
+        analyser: &Analyser,
         state: &GameState,
         named: &[Move],
         effort: Effort,
     ) -> Result<Appraisal> {
-        let mut analyst = analyst.with_breadth(match effort {
-            Effort::WithTraps => Breadth::Likely,
-            Effort::Glance | Effort::Careful => Breadth::LikelyWithoutTraps,
-        });
-        analyst.settings.metrics = false;
-        if effort == Effort::Glance {
-            analyst.settings.limit = analyst.settings.limit.brief(GLANCE_DEPTH);
-        }
+        let analyser = analyser.with_effort(effort);
         let order = self.asked.fetch_add(1, Ordering::Relaxed);
-        let analysis = self.ledger.analyse(&analyst, state, named, order).await?;
+        let analysis = self.ledger.analyse(&analyser, state, named, order).await?;
         Ok(analysis.into())
     }
 

@@ -5,14 +5,12 @@ mod examiner;
 #[cfg(test)]
 pub(super) mod fakes;
 mod opponent;
-mod outline;
+mod tree;
 
-pub(super) use self::{
-    appraisal::{Appraisal, Appraisals},
-    examiner::Effort,
-};
+pub(super) use self::appraisal::{Appraisal, Appraisals};
 pub(crate) use self::{
     examiner::Examiner,
     opponent::Opponent,
-    outline::{Choice, Outline, Stop, Turn},
+    tree::{MoveInTree, RepertoireTree, TreeMove, TreeNode},
 };
+pub(super) use crate::analysis::Effort;

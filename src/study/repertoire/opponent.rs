@@ -5,7 +5,7 @@ use std::sync::Arc;
 use shakmaty::{Chess, Move};
 
 use crate::{
-    analysis::Analyst,
+    analysis::Analyser,
     chess::tree::{Tree, tally::Tally},
     human::{Player, book::Book},
 };
@@ -35,14 +35,14 @@ impl Opponent {
         self.games.games() >= Self::LEAST_GAMES
     }
 
-    /// An analyst who expects this opponent's moves.
-    pub(in crate::study) fn seen_by(&self, analyst: &Analyst) -> Analyst {
-        let mut analyst = analyst.for_player(Some(self.player));
+    /// An analyser who expects this opponent's moves.
+    pub(in crate::study) fn seen_by(&self, analyser: &Analyser) -> Analyser {
+        let mut analyser = analyser.for_player(Some(self.player));
         if self.has_enough_games() {
-            let book = Book::new(Arc::clone(&self.games), analyst.human_model);
-            analyst.human_model = Arc::new(book);
+            let book = Book::new(Arc::clone(&self.games), analyser.human_model);
+            analyser.human_model = Arc::new(book);
         }
-        analyst
+        analyser
     }
 
     /// Their games in which this move was played.

@@ -44,7 +44,7 @@ pub(super) fn errors(glance: &Analysis) -> [f64; 4] {
         if bad_chance > 0.0 && would_matter(verdict.score.clamped_centipawns()) {
             let terms = [1.0, logit(bad_chance), lead, risk.player.skill()];
             let confirmed = logistic(terms.iter().zip(CONFIRMED).map(|(a, b)| a * b).sum());
-            let kinds = match Kind::of(glance.reason_against(verdict).as_ref()) {
+            let kinds = match Kind::of(verdict.reason(&glance.state).as_ref()) {
                 Kind::Positional => KINDS_OF_UNEXPLAINED,
                 seen => Kind::ALL.map(|kind| f64::from(kind == seen)),
             };

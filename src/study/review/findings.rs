@@ -76,11 +76,11 @@ impl<'a> Place<'a> {
     }
 
     fn win_loss(&self) -> f64 {
-        self.moment.judgement.win_loss()
+        self.moment.verdict.win_loss()
     }
 
     fn follows_a_blunder(&self) -> bool {
-        let best = stakes::winning_chance(self.moment.judgement.best.score.eval());
+        let best = stakes::winning_chance(self.moment.verdict.best().score.eval());
         let earlier = self.game.moves.iter().find(|one| one.ply + 2 == self.ply);
         earlier.is_some_and(|earlier| best - stakes::winning_chance(earlier.eval) >= LEAST_GIFT)
     }
@@ -175,7 +175,7 @@ impl Review {
 
     /// The hardest first.
     pub(crate) fn finds(&self) -> Vec<Place<'_>> {
-        let is_find = |place: &Place| place.moment.judgement.played.class == Class::Ok;
+        let is_find = |place: &Place| place.moment.verdict.class == Class::Ok;
         let mut finds = Vec::from_iter(self.places().filter(is_find));
         finds.sort_by(|a, b| b.moment.risk.total_cmp(&a.moment.risk));
         finds
@@ -185,13 +185,10 @@ impl Review {
     pub(crate) fn recurrences(&self) -> Vec<Recurrence<'_>> {
         let key = |place: &Place| {
             let moment = place.moment;
-            (hash(moment.state.position()), moment.judgement.played.legal)
+            (hash(moment.state.position()), moment.verdict.legal)
         };
         let mut groups: Vec<Vec<Place>> = Vec::new();
-        for place in self
-            .places()
-            .filter(|one| one.moment.judgement.is_mistake())
-        {
+        for place in self.places().filter(|one| one.moment.verdict.is_mistake()) {
             match groups
                 .iter_mut()
                 .find(|group| key(&group[0]) == key(&place))
@@ -212,7 +209,7 @@ impl Review {
         let mut seen = HashSet::new();
         let mut puzzles = self.errors();
         puzzles.retain(|Place { moment, .. }| {
-            moment.judgement.best.score.clamped_centipawns() >= LEAST_PUZZLE_CENTIPAWNS
+            moment.verdict.best().score.clamped_centipawns() >= LEAST_PUZZLE_CENTIPAWNS
                 && seen.insert(hash(moment.state.position()))
         });
         puzzles.sort_by(|a, b| b.moment.best_chance.total_cmp(&a.moment.best_chance));

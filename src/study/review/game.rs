@@ -7,7 +7,7 @@ use shakmaty::{Chess, Move};
 
 use super::topic::{Kind, Phase, Standing, TimeLeft};
 use crate::{
-    analysis::{Judgement, Miss},
+    analysis::{Miss, Verdict},
     chess::{continuation, notation, pgn::Game, score::Eval, side::Side, state::GameState},
     human::Player,
     input::clock,
@@ -49,7 +49,7 @@ pub(crate) struct ReviewedMove {
 pub(crate) struct Moment {
     /// Before the move.
     pub state: GameState,
-    pub judgement: Judgement,
+    pub verdict: Verdict,
     /// The chance that a peer plays a bad move here.
     pub risk: f64,
     /// The chance that a peer plays this move, and the best.
@@ -80,21 +80,21 @@ impl PlayedGame {
 
 impl ReviewedMove {
     pub(crate) fn error(&self) -> Option<&Moment> {
-        (self.moment.as_deref()).filter(|moment| moment.judgement.is_error())
+        (self.moment.as_deref()).filter(|moment| moment.verdict.is_error())
     }
 
     pub(super) fn kind_of_error(&self) -> Option<Kind> {
-        Some(Kind::of(self.error()?.judgement.played.why.as_ref()))
+        Some(Kind::of(self.error()?.verdict.why.as_ref()))
     }
 }
 
 impl Moment {
     pub(crate) fn miss(&self) -> Option<Miss> {
-        Miss::of(self.judgement.played.class, self.own_chance, self.risk)
+        Miss::of(self.verdict.class, self.own_chance, self.risk)
     }
 
     pub(super) fn throws_a_win(&self) -> bool {
-        let why = self.judgement.played.why.as_ref();
+        let why = self.verdict.why.as_ref();
         why.is_some_and(|why| why.themes.contains(&Theme::ThrowsWin))
     }
 }

@@ -18,7 +18,7 @@ use super::{
     topic::{Phase, Standing},
 };
 use crate::{
-    analysis::{Analysis, Analyst, Judgement, Requester, settings::Breadth},
+    analysis::{Analyser, Analysis, Effort, Requester, Verdict},
     chess::state::{GameState, hash},
     error::{Error, Result},
     metric::classify::Class,
@@ -35,7 +35,7 @@ const MOST_PEERS_WHO_FIND: f64 = 0.35;
 const GAMES_AT_ONCE: usize = 2;
 
 pub(crate) struct Inspection<'a> {
-    analyst: &'a Analyst,
+    analyser: &'a Analyser,
     ledger: Ledger,
     /// Oldest first.
     games: &'a [PlayedGame],
@@ -70,13 +70,17 @@ impl Turn {
 }
 
 impl<'a> Inspection<'a> {
-    pub(crate) fn new(analyst: &'a Analyst, requester: Requester, games: &'a [PlayedGame]) -> Self {
+    pub(crate) fn new(
+        analyser: &'a Analyser,
+        requester: Requester,
+        games: &'a [PlayedGame],
+    ) -> Self {
         let mut plays = HashMap::new();
         for turn in games.iter().flat_map(turns) {
             *plays.entry(turn.key()).or_default() += 1;
         }
         Self {
-            analyst,
+            analyser,
             ledger: Ledger::new(requester),
             games,
             plays,
@@ -116,7 +120,7 @@ impl<'a> Inspection<'a> {
 
     async fn game(&self, game: &PlayedGame, count: &(dyn Fn() + Sync)) -> Result<ReviewedGame> {
         let looks = Vec::from_iter(turns(game).into_iter().map(|turn| self.look(game, turn)));
-        let moves = stream::iter(looks).buffered(2 * self.analyst.positions_at_once());
+        let moves = stream::iter(looks).buffered(2 * self.analyser.positions_at_once());
         Ok(ReviewedGame {
             moves: moves.inspect(|_| count()).try_collect().await?,
             played: game.clone(),
@@ -125,26 +129,37 @@ impl<'a> Inspection<'a> {
 
     async fn look(&self, game: &PlayedGame, turn: Turn) -> Result<ReviewedMove> {
         let order = self.asked.fetch_add(1, Ordering::Relaxed);
-        let quick = self.analyst.glancing(QUICK_DEPTH, game.player);
-        let (glance, mut judgement) = self.judge(&quick, &turn, order).await?;
+        let quick = self
+            .analyser
+            .for_player(Some(game.player))
+            .with_effort(Effort::chances_only(QUICK_DEPTH));
+        let (glance, mut verdict) = self.judge(&quick, &turn, order).await?;
         let mut moment = None;
-        if self.is_suspect(&turn, &judgement) {
-            (_, judgement) = self.judge(&self.analyst.judging(), &turn, order).await?;
-            moment = (judgement.is_mistake()).then(|| new_moment(&glance, judgement.clone()));
-        } else if is_find(&glance, &judgement) {
-            let careful = quick.limited_to(self.analyst.settings.limit);
+        if self.is_suspect(&turn, &verdict) {
+            (_, verdict) = self
+                .judge(
+                    &self.analyser.with_effort(Effort::PLAYED_MOVES),
+                    &turn,
+                    order,
+                )
+                .await?;
+            moment = (verdict.is_mistake()).then(|| new_moment(&glance, verdict.clone()));
+        } else if is_find(&glance, &verdict) {
+            let careful = quick.with_effort(Effort::WITHOUT_TRAPS);
             let (analysis, confirmed) = self.judge(&careful, &turn, order).await?;
-            judgement = confirmed;
-            let is_notable = judgement.is_mistake() || is_find(&analysis, &judgement);
-            moment = is_notable.then(|| new_moment(&analysis, judgement.clone()));
+            verdict = confirmed;
+            let is_notable = verdict.is_mistake() || is_find(&analysis, &verdict);
+            moment = is_notable.then(|| new_moment(&analysis, verdict.clone()));
         }
-        if let Some(error) = moment.as_mut().filter(|one| one.judgement.is_error()) {
-            let of_all = quick.with_breadth(Breadth::All).for_player(None);
+        if let Some(error) = moment.as_mut().filter(|one| one.verdict.is_error()) {
+            let of_all = quick
+                .with_effort(Effort::EVERY_MOVE.up_to(QUICK_DEPTH))
+                .for_player(None);
             let survey = self
                 .ledger
                 .analyse(&of_all, &turn.state, &[], order)
                 .await?;
-            let known = [turn.played, judgement.best.legal];
+            let known = [turn.played, verdict.best().legal];
             let good = survey.moves_of(Class::Ok).map(|verdict| verdict.legal);
             error.also_good = good.filter(|legal| !known.contains(legal)).collect();
         }
@@ -154,52 +169,51 @@ impl<'a> Inspection<'a> {
             // Not by the deep look, which only the suspects get.
             standing: Standing::of(glance.moves[0].score),
             time_left: game.time_left(turn.ply),
-            eval: judgement.played.score.eval(),
+            eval: verdict.score.eval(),
             expected: expectation::errors(&glance),
             moment: moment.map(Box::new),
         })
     }
 
     /// It may be an error, or is a lesser mistake that keeps coming back.
-    fn is_suspect(&self, turn: &Turn, judgement: &Judgement) -> bool {
-        let least_loss = SUSPECT_SHARE * self.analyst.settings.thresholds.bad;
-        judgement.is_mistake()
-            && (judgement.played.loss >= least_loss || self.plays[&turn.key()] > 1)
+    fn is_suspect(&self, turn: &Turn, verdict: &Verdict) -> bool {
+        let least_loss = SUSPECT_SHARE * self.analyser.settings.thresholds.bad;
+        verdict.is_mistake() && (verdict.loss >= least_loss || self.plays[&turn.key()] > 1)
     }
 
     async fn judge(
         &self,
-        analyst: &Analyst,
+        analyser: &Analyser,
         turn: &Turn,
         order: u64,
-    ) -> Result<(Analysis, Judgement)> {
+    ) -> Result<(Analysis, Verdict)> {
         let Turn { state, played, .. } = turn;
         let analysis = self
             .ledger
-            .analyse(analyst, state, &[*played], order)
+            .analyse(analyser, state, &[*played], order)
             .await?;
-        let judgement = (analysis.judgement(*played))
+        let verdict = (analysis.verdict_on(*played).cloned())
             .ok_or_else(|| Error::Engine("the move that was played got no score".to_owned()))?;
-        Ok((analysis, judgement))
+        Ok((analysis, verdict))
     }
 }
 
-fn new_moment(analysis: &Analysis, judgement: Judgement) -> Moment {
+fn new_moment(analysis: &Analysis, verdict: Verdict) -> Moment {
     let chance = |legal| analysis.chance_of(legal).unwrap_or(0.0);
     Moment {
         state: analysis.state.clone(),
         risk: analysis.risk.as_ref().map_or(0.0, |risk| risk.blunder),
-        own_chance: chance(judgement.played.legal),
-        best_chance: chance(judgement.best.legal),
+        own_chance: chance(verdict.legal),
+        best_chance: chance(verdict.best().legal),
         also_good: Vec::new(),
-        judgement,
+        verdict,
     }
 }
 
-fn is_find(analysis: &Analysis, judgement: &Judgement) -> bool {
+fn is_find(analysis: &Analysis, verdict: &Verdict) -> bool {
     let good = analysis.moves_of(Class::Ok);
     let peers_who_find: f64 = good.filter_map(|one| analysis.chance_of(one.legal)).sum();
-    judgement.played.class == Class::Ok
+    verdict.class == Class::Ok
         && analysis.difficulty() >= LEAST_RISK_OF_A_FIND
         && peers_who_find <= MOST_PEERS_WHO_FIND
 }

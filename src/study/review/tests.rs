@@ -4,7 +4,7 @@ use super::*;
 use crate::{
     analysis::{
         Requester,
-        fakes::{FakeEvaluator, FakeHuman, analyst, at_once},
+        fakes::{FakeEvaluator, FakeHuman, analyser, at_once},
         settings,
     },
     chess::{side::Side, typed},
@@ -14,7 +14,7 @@ use crate::{
 fn review(games: &[&str], favourite: &'static str, chance: f64) -> Review {
     let scores = [("e4 e5 Ba6", -300), ("e4 g5", 300), ("e4 g5 d4", 300)];
     let human = FakeHuman { favourite, chance };
-    let analyst = analyst(FakeEvaluator::scripted(&scores), 12, Some(human));
+    let analyser = analyser(FakeEvaluator::scripted(&scores), 12, Some(human));
     let played = |(record, moves): (u64, &&str)| PlayedGame {
         source: "games".into(),
         record,
@@ -25,7 +25,7 @@ fn review(games: &[&str], favourite: &'static str, chance: f64) -> Review {
         date: None,
     };
     let games = Vec::from_iter((1..).zip(games).map(played));
-    let inspection = Inspection::new(&analyst, Requester::default(), &games);
+    let inspection = Inspection::new(&analyser, Requester::default(), &games);
     at_once(inspection.run(&|_, _| {}));
     inspection.findings("A".to_owned())
 }

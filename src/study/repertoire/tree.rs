@@ -22,26 +22,26 @@ use crate::{
 /// In a position that no engine has seen, rarer replies are left out.
 const LEAST_GUESS_LISTED: f64 = 0.02;
 
-pub(crate) struct Outline {
+pub(crate) struct RepertoireTree {
     pub given: Line,
     pub side: Side,
     /// Parents first. The first is the position after the given moves.
-    pub stops: Vec<Stop>,
+    pub nodes: Vec<TreeNode>,
 }
 
 /// A position.
-pub(crate) struct Stop {
+pub(crate) struct TreeNode {
     pub state: GameState,
     /// The likeliest way there, the given moves included.
     pub path: Vec<Move>,
     pub reach: f64,
     pub is_ours: bool,
     /// What we play, or their replies, likeliest first.
-    pub choices: Vec<Choice>,
+    pub choices: Vec<TreeMove>,
     pub best: Option<Verdict>,
 }
 
-pub(crate) struct Choice {
+pub(crate) struct TreeMove {
     pub legal: Move,
     /// Our own moves share 1 evenly.
     pub chance: f64,
@@ -52,18 +52,18 @@ pub(crate) struct Choice {
     pub is_written: bool,
     /// The repertoire goes on from it, if only by repeating a position.
     pub is_followed: bool,
-    /// An index into the stops.
+    /// An index into the nodes.
     pub next: Option<usize>,
 }
 
 /// A move in its position.
 #[derive(Clone, Copy)]
-pub(crate) struct Turn<'a> {
-    pub stop: &'a Stop,
-    pub choice: &'a Choice,
+pub(crate) struct MoveInTree<'a> {
+    pub node: &'a TreeNode,
+    pub choice: &'a TreeMove,
 }
 
-/// What an outline is drawn from.
+/// What an tree is drawn from.
 struct Sources<'a, Written> {
     side: Side,
     opponent: &'a Opponent,
@@ -72,7 +72,7 @@ struct Sources<'a, Written> {
 }
 
 impl<Written: Fn(&Chess) -> Vec<Move>> Sources<'_, Written> {
-    fn choices(&self, state: &GameState) -> Vec<Choice> {
+    fn choices(&self, state: &GameState) -> Vec<TreeMove> {
         if state.choices() == 0 {
             return Vec::new();
         }
@@ -80,7 +80,7 @@ impl<Written: Fn(&Chess) -> Vec<Move>> Sources<'_, Written> {
         let unknown = Appraisal::default();
         let appraisal = self.appraisals.get(&hash(position)).unwrap_or(&unknown);
         let written = (self.written)(position);
-        let choice = |legal: Move, chance: f64, is_followed: bool| Choice {
+        let choice = |legal: Move, chance: f64, is_followed: bool| TreeMove {
             legal,
             chance,
             verdict: appraisal.verdict_on(legal).cloned(),
@@ -103,13 +103,13 @@ impl<Written: Fn(&Chess) -> Vec<Move>> Sources<'_, Written> {
             choice(legal, appraisal.chance_of(legal), !answers.is_empty())
         };
         let legal = position.legal_moves().into_iter();
-        let mut replies: Vec<Choice> = legal.filter(is_listed).map(reply).collect();
+        let mut replies: Vec<TreeMove> = legal.filter(is_listed).map(reply).collect();
         replies.sort_by(|a, b| b.chance.total_cmp(&a.chance));
         replies
     }
 }
 
-impl Outline {
+impl RepertoireTree {
     /// `written` gives the repertoire's moves in a position, whoever is to move.
     pub(in crate::study) fn new(
         given: &Line,
@@ -127,17 +127,17 @@ impl Outline {
         let mut choices = HashMap::new();
         let walk = Walk::along(given.end(), |state| {
             let entry = choices.entry(hash(state.position()));
-            let found: &Vec<Choice> = entry.or_insert_with(|| sources.choices(state));
+            let found: &Vec<TreeMove> = entry.or_insert_with(|| sources.choices(state));
             let followed = found.iter().filter(|choice| choice.is_followed);
             followed
                 .map(|choice| (choice.legal, choice.chance))
                 .collect()
         });
 
-        let mut stops: Vec<Stop> = Vec::new();
+        let mut nodes: Vec<TreeNode> = Vec::new();
         for (index, visit) in walk.visits.iter().enumerate() {
             for arrival in &visit.arrivals {
-                let mut of_parent = stops[arrival.parent].choices.iter_mut();
+                let mut of_parent = nodes[arrival.parent].choices.iter_mut();
                 if let Some(choice) = of_parent.find(|choice| choice.legal == arrival.played) {
                     choice.next = Some(index);
                 }
@@ -146,7 +146,7 @@ impl Outline {
             let best = appraisals
                 .get(&key)
                 .and_then(|known| known.verdicts.first());
-            stops.push(Stop {
+            nodes.push(TreeNode {
                 state: visit.state.clone(),
                 path: [given.moves(), &walk.path(index)].concat(),
                 reach: visit.reach,
@@ -158,38 +158,42 @@ impl Outline {
         Self {
             given: given.clone(),
             side,
-            stops,
+            nodes,
         }
     }
 
-    pub(crate) fn turns(&self) -> impl Iterator<Item = Turn<'_>> {
-        let stops = self.stops.iter();
-        stops.flat_map(|stop| stop.choices.iter().map(move |choice| Turn { stop, choice }))
+    pub(crate) fn moves(&self) -> impl Iterator<Item = MoveInTree<'_>> {
+        let nodes = self.nodes.iter();
+        nodes.flat_map(|node| {
+            node.choices
+                .iter()
+                .map(move |choice| MoveInTree { node, choice })
+        })
     }
 
-    pub(crate) fn our_turns(&self) -> impl Iterator<Item = Turn<'_>> {
-        self.turns().filter(|turn| turn.stop.is_ours)
+    pub(crate) fn our_moves(&self) -> impl Iterator<Item = MoveInTree<'_>> {
+        self.moves().filter(|turn| turn.node.is_ours)
     }
 
-    pub(crate) fn their_turns(&self) -> impl Iterator<Item = Turn<'_>> {
-        self.turns().filter(|turn| !turn.stop.is_ours)
+    pub(crate) fn their_moves(&self) -> impl Iterator<Item = MoveInTree<'_>> {
+        self.moves().filter(|turn| !turn.node.is_ours)
     }
 
     /// The position that the move leads to, unless a likelier path leads there too.
-    pub(crate) fn own_sequel(&self, turn: Turn) -> Option<&Stop> {
-        let next = &self.stops[turn.choice.next?];
+    pub(crate) fn own_sequel(&self, turn: MoveInTree) -> Option<&TreeNode> {
+        let next = &self.nodes[turn.choice.next?];
         (next.path == turn.path()).then_some(next)
     }
 
     /// The chance that they make at least one bad move.
     pub(crate) fn mistake_chance(&self) -> f64 {
-        let mut faultless = vec![0.0; self.stops.len()];
+        let mut faultless = vec![0.0; self.nodes.len()];
         faultless[0] = 1.0;
         let mut total = 0.0;
-        for (index, stop) in self.stops.iter().enumerate() {
-            for choice in &stop.choices {
+        for (index, node) in self.nodes.iter().enumerate() {
+            for choice in &node.choices {
                 let chance = faultless[index] * choice.chance;
-                if !stop.is_ours && choice.class() == Some(Class::Bad) {
+                if !node.is_ours && choice.class() == Some(Class::Bad) {
                     total += chance;
                 } else if let Some(next) = choice.next {
                     faultless[next] += chance;
@@ -207,9 +211,9 @@ impl Outline {
         while !chances.is_empty() {
             let mut with_a_move = 0.0;
             for (index, chance) in std::mem::take(&mut chances) {
-                let stop: &Stop = &self.stops[index];
-                for choice in &stop.choices {
-                    with_a_move += if stop.is_ours {
+                let node: &TreeNode = &self.nodes[index];
+                for choice in &node.choices {
+                    with_a_move += if node.is_ours {
                         chance * choice.chance
                     } else {
                         0.0
@@ -225,17 +229,17 @@ impl Outline {
     }
 
     /// Their confirmed bad moves that we have an answer to, the likeliest first.
-    pub(crate) fn traps(&self) -> Vec<Turn<'_>> {
-        let is_trap = |turn: &Turn| {
+    pub(crate) fn traps(&self) -> Vec<MoveInTree<'_>> {
+        let is_trap = |turn: &MoveInTree| {
             let verdict = turn.choice.verdict.as_ref();
             let is_confirmed = verdict.is_some_and(|verdict| verdict.why.is_some());
             is_confirmed && turn.choice.class() == Some(Class::Bad) && turn.choice.next.is_some()
         };
-        by_reach(self.their_turns().filter(is_trap))
+        by_reach(self.their_moves().filter(is_trap))
     }
 
     /// The engine's line if it starts with our answer, or else that answer and the engine's line after it.
-    pub(crate) fn punishment(&self, trap: Turn) -> Vec<Move> {
+    pub(crate) fn punishment(&self, trap: MoveInTree) -> Vec<Move> {
         let line = trap
             .choice
             .verdict
@@ -244,7 +248,7 @@ impl Outline {
         let answer = trap
             .choice
             .next
-            .and_then(|next| self.stops[next].choices.first());
+            .and_then(|next| self.nodes[next].choices.first());
         match answer.filter(|answer| line.first() != Some(&answer.legal)) {
             Some(answer) => {
                 let rest = answer.verdict.iter().flat_map(|verdict| &verdict.line);
@@ -255,36 +259,37 @@ impl Outline {
     }
 
     /// Our confirmed mistakes, the likeliest first.
-    pub(crate) fn unsound(&self) -> Vec<Turn<'_>> {
-        let is_unsound = |turn: &Turn| turn.choice.class().is_some_and(|class| class != Class::Ok);
-        by_reach(self.our_turns().filter(is_unsound))
+    pub(crate) fn unsound(&self) -> Vec<MoveInTree<'_>> {
+        let is_unsound =
+            |turn: &MoveInTree| turn.choice.class().is_some_and(|class| class != Class::Ok);
+        by_reach(self.our_moves().filter(is_unsound))
     }
 }
 
-fn by_reach<'a>(turns: impl Iterator<Item = Turn<'a>>) -> Vec<Turn<'a>> {
-    let mut turns: Vec<Turn> = turns.collect();
+fn by_reach<'a>(turns: impl Iterator<Item = MoveInTree<'a>>) -> Vec<MoveInTree<'a>> {
+    let mut turns: Vec<MoveInTree> = turns.collect();
     turns.sort_by(|a, b| b.reach().total_cmp(&a.reach()));
     turns
 }
 
-impl Choice {
+impl TreeMove {
     pub(crate) fn class(&self) -> Option<Class> {
         self.verdict.as_ref().map(|verdict| verdict.class)
     }
 }
 
-impl Turn<'_> {
+impl MoveInTree<'_> {
     /// It ends with the move.
     pub(crate) fn path(self) -> Vec<Move> {
-        [&self.stop.path[..], &[self.choice.legal]].concat()
+        [&self.node.path[..], &[self.choice.legal]].concat()
     }
 
     /// The chance that the move is played.
     pub(crate) fn reach(self) -> f64 {
-        self.stop.reach * self.choice.chance
+        self.node.reach * self.choice.chance
     }
 
     pub(crate) fn after(self) -> GameState {
-        self.stop.state.after(self.choice.legal)
+        self.node.state.after(self.choice.legal)
     }
 }

@@ -6,21 +6,22 @@ use shakmaty::Move;
 
 use super::{
     checks::Checks,
+    effort::{Effort, Moves},
     metrics,
     requester::Requester,
     result::{self, Analysis},
     risk::{Person, Risk},
     scores::Scores,
     scoring::Scoring,
-    settings::{Breadth, Settings},
-    verdict::Verdict,
+    settings::Settings,
+    verdict::{Verdict, link_to_best},
 };
 use crate::{
     chess::{
         continuation,
         state::{GameState, Status},
     },
-    engine::evaluator::{Evaluator, Limit, Work},
+    engine::evaluator::{Evaluator, Work},
     error::Result,
     human::{Player, model::HumanModel},
     metric::{
@@ -32,48 +33,44 @@ use crate::{
 /// Raised whenever the same engine and settings would give another analysis, so that no file mixes two methods.
 pub(crate) const METHOD: u32 = 4;
 
+/// Analyses positions with a pool of engines, which start when they are first needed and end
+/// when the last clone is dropped. Its methods must run in a tokio runtime with I/O and time.
+///
+/// ```
+/// use line_sharpness::{Analyser, Line, Options};
+///
+/// # #[tokio::main(flavor = "current_thread")]
+/// # async fn main() -> Result<(), line_sharpness::Error> {
+/// let mut options = Options::default();
+/// options.depth = Some(6);
+/// options.no_cache = true;
+/// let report = Analyser::new(&options)?.position(&Line::parse("e4 e5 Bc4 Nc6 Qh5")?).await?;
+/// assert!(report.sharpness > Some(0.5));
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone)]
-pub(crate) struct Analyst {
-    pub evaluator: Arc<dyn Evaluator>,
-    pub human_model: Arc<dyn HumanModel>,
-    pub settings: Settings,
+pub struct Analyser {
+    pub(crate) evaluator: Arc<dyn Evaluator>,
+    pub(crate) human_model: Arc<dyn HumanModel>,
+    pub(crate) settings: Settings,
     /// How many searches the evaluator can make at once.
-    pub engines: usize,
+    pub(crate) engines: usize,
 }
 
-impl Analyst {
-    pub(crate) fn limited_to(&self, limit: Limit) -> Self {
-        let mut analyst = self.clone();
-        analyst.settings.limit = limit;
-        analyst
-    }
-
-    pub(crate) fn with_breadth(&self, breadth: Breadth) -> Self {
-        let mut analyst = self.clone();
-        analyst.settings.breadth = breadth;
-        analyst
-    }
-
-    /// It looks no deeper than `depth`, at what this player might play.
-    pub(crate) fn glancing(&self, depth: u8, player: Player) -> Self {
-        let mut analyst = self.limited_to(self.settings.limit.brief(depth));
-        analyst.settings.player = Some(player);
-        analyst.settings.breadth = Breadth::Glance;
-        analyst.settings.metrics = false;
-        analyst
-    }
-
-    /// It only compares the moves that are played with the best.
-    pub(crate) fn judging(&self) -> Self {
-        let mut analyst = self.with_breadth(Breadth::Played);
-        analyst.settings.metrics = false;
-        analyst
+impl Analyser {
+    /// The metrics belong to the analysis that the user asked for, and are left out.
+    pub(crate) fn with_effort(&self, effort: Effort) -> Self {
+        let mut analyser = self.clone();
+        analyser.settings.effort = effort;
+        analyser.settings.metrics = false;
+        analyser
     }
 
     pub(crate) fn for_player(&self, player: Option<Player>) -> Self {
-        let mut analyst = self.clone();
-        analyst.settings.player = player;
-        analyst
+        let mut analyser = self.clone();
+        analyser.settings.player = player;
+        analyser
     }
 
     /// How many positions to have in hand, so that no engine waits for one's first search.
@@ -94,13 +91,11 @@ impl Analyst {
             return self.finished_game(state).await;
         }
         let person = self.person(state).await?;
-        let breadth = self.settings.breadth;
-        let shortlist = match breadth {
-            Breadth::All => None,
-            Breadth::Likely | Breadth::LikelyWithoutTraps | Breadth::Glance => {
-                person.as_ref().map(|person| shortlist::of(person.guess()))
-            }
-            Breadth::Played => Some(Vec::new()),
+        let effort = self.settings.effort;
+        let shortlist = match effort.moves {
+            Moves::All => None,
+            Moves::Likely => person.as_ref().map(|person| shortlist::of(person.guess())),
+            Moves::Played => Some(Vec::new()),
         };
         let scoring = Scoring {
             evaluator: &*self.evaluator,
@@ -125,10 +120,10 @@ impl Analyst {
         // The risk is final before any played move is looked at.
         let mut risk = None;
         while let Some(person) = &person {
-            let moves = verdicts(state, &scores, thresholds);
+            let moves = verdicts(state, &scores, thresholds, checks.is_exact);
             let assessed = risk.insert(Risk::assess(person, state, &scores, &moves));
-            if breadth != Breadth::All {
-                assessed.allow_for_unscored(person, breadth);
+            if effort.moves != Moves::All {
+                assessed.allow_for_unscored(person, effort);
             }
             let traps = &assessed.traps;
             if !checks.for_traps().confirm(&mut scores, traps).await? {
@@ -136,7 +131,11 @@ impl Analyst {
             }
         }
         let trap_moves = risk.as_ref().map_or(&[][..], |risk| &risk.traps);
-        let before_play = explained(state, verdicts(state, &scores, thresholds), trap_moves);
+        let before_play = explained(
+            state,
+            verdicts(state, &scores, thresholds, checks.is_exact),
+            trap_moves,
+        );
         let traps = (trap_moves.iter())
             .filter_map(|&legal| before_play.iter().find(|verdict| verdict.legal == legal))
             .cloned()
@@ -148,7 +147,11 @@ impl Analyst {
             has_changed = true;
         }
         if has_changed {
-            moves = explained(state, verdicts(state, &scores, thresholds), trap_moves);
+            moves = explained(
+                state,
+                verdicts(state, &scores, thresholds, checks.is_exact),
+                trap_moves,
+            );
         }
         let moves = explained(state, moves, played);
         let trends: Vec<_> = scores
@@ -163,7 +166,7 @@ impl Analyst {
             engine,
             settings: self.settings,
             own_search: Some((own_search.depth, own_search.score.of_chosen_move())),
-            is_exact: checks.is_exact,
+
             sharpness_range: doubt::sharpness_range(thresholds, &trends)
                 .filter(|_| scoring.shortlist.is_none()),
             flags: flags(state, &moves),
@@ -176,7 +179,7 @@ impl Analyst {
     }
 
     async fn person(&self, state: &GameState) -> Result<Option<Person<'_>>> {
-        let is_wanted = self.settings.breadth != Breadth::Played;
+        let is_wanted = self.settings.effort.moves != Moves::Played;
         let Some(player) = self.settings.player.filter(|_| is_wanted) else {
             return Ok(None);
         };
@@ -193,7 +196,7 @@ impl Analyst {
             settings: self.settings,
             moves: Vec::new(),
             own_search: None,
-            is_exact: false,
+
             sharpness_range: None,
             flags: Vec::new(),
             risk: None,
@@ -204,7 +207,12 @@ impl Analyst {
     }
 }
 
-fn verdicts(state: &GameState, scores: &Scores, thresholds: &Thresholds) -> Vec<Verdict> {
+fn verdicts(
+    state: &GameState,
+    scores: &Scores,
+    thresholds: &Thresholds,
+    is_exact: bool,
+) -> Vec<Verdict> {
     let best = scores.best().score;
     (scores.moves.iter())
         .map(|scored| {
@@ -220,18 +228,18 @@ fn verdicts(state: &GameState, scores: &Scores, thresholds: &Thresholds) -> Vec<
                 is_too_slow: scored.is_too_slow(),
                 line: continuation::legal_part(after.position(), scored.variation()),
                 why: None,
+                better: None,
+                table: is_exact.then(|| scored.score.eval().outcome()),
             }
         })
         .collect()
 }
 
 fn explained(state: &GameState, mut moves: Vec<Verdict>, named: &[Move]) -> Vec<Verdict> {
-    if let Some((best, others)) = moves.split_first_mut() {
-        for verdict in others
-            .iter_mut()
-            .filter(|verdict| named.contains(&verdict.legal))
-        {
-            verdict.explain(state, best);
+    link_to_best(&mut moves);
+    for verdict in &mut moves {
+        if named.contains(&verdict.legal) {
+            verdict.why = verdict.reason(state);
         }
     }
     moves
