@@ -25,6 +25,9 @@ pub enum Error {
     /// A file or socket could not be used.
     #[error("{0}")]
     Io(String),
+    /// The work was stopped before it had anything to show.
+    #[error("the work was stopped before it had anything to show")]
+    Stopped,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;

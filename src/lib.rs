@@ -18,6 +18,7 @@ mod input;
 mod lab;
 mod metric;
 mod motif;
+mod note;
 #[cfg(feature = "cli")]
 mod play;
 #[cfg(feature = "cli")]

@@ -3,7 +3,7 @@
 use shakmaty::Chess;
 
 use super::{
-    opponent::{OpponentRequest, Remarks},
+    opponent::OpponentRequest,
     options::Options,
     repertoire,
     sources::Sources,
@@ -42,7 +42,6 @@ pub(crate) struct Auditing {
     analyser: Analyser,
     subject: Subject,
     opponent: Opponent,
-    pub remarks: Remarks,
 }
 
 impl AuditRequest {
@@ -62,19 +61,16 @@ impl AuditRequest {
         control: &Control,
     ) -> Result<Auditing> {
         self.check()?;
-        let mut remarks = Remarks::default();
-        let repertoire =
-            repertoire::read(&self.repertoire, workbench, control, &mut remarks).await?;
+        let repertoire = repertoire::read(&self.repertoire, workbench, control).await?;
         let given = self.given(&repertoire)?;
-        remarks.notes.extend(unconnected(&repertoire, &given));
-        let reading = (self.opponent).read(self.side, options, workbench, control, &mut remarks);
+        control.notes.warn_of(unconnected(&repertoire, &given));
+        let reading = (self.opponent).read(self.side, options, workbench, control);
         let opponent = reading.await?;
         let mut me = opponent.player;
         me.rating = self.my_rating.unwrap_or(me.rating);
         Ok(Auditing {
             analyser,
             opponent,
-            remarks,
             subject: Subject {
                 repertoire,
                 given,
@@ -135,6 +131,6 @@ impl Task for Auditing {
         let mut inspection = Inspection::new(&examiner, &self.subject);
         let ended = control.unless_stopped(inspection.run()).await;
         let audit = inspection.findings(ended.transpose()?.is_some())?;
-        Ok(Report::of_audit(audit, self.remarks.notes))
+        Ok(Report::of_audit(audit, control.notes.texts()))
     }
 }

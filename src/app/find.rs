@@ -7,6 +7,7 @@ use crate::{
     analysis::Analyser,
     chess::line::Line,
     error::{Result, refuse},
+    note::setting,
     study::find::{Findings, Goal, Search},
 };
 
@@ -30,22 +31,23 @@ impl Find {
         goal: Goal,
         seconds: Option<f64>,
     ) -> Result<Self> {
-        for (flag, value, most) in [
-            ("--plies", goal.plies, MAX_PLIES),
-            ("--top", goal.top, MAX_TOP),
-        ] {
+        for (key, value, most) in [("plies", goal.plies, MAX_PLIES), ("top", goal.top, MAX_TOP)] {
             if !(1..=most).contains(&value) {
-                refuse!("{flag} must be from 1 to {most}, not {value}");
+                refuse!("{} must be from 1 to {most}, not {value}", setting(key));
             }
         }
         if !(0.0..=MAX_LOSS).contains(&goal.max_loss) {
             refuse!(
-                "--max-loss must be from 0 to {MAX_LOSS} pawns, not {}",
+                "{} must be from 0 to {MAX_LOSS} pawns, not {}",
+                setting("max_loss"),
                 goal.max_loss
             );
         }
         if seconds.is_some_and(|seconds| !(seconds > 0.0 && seconds <= MAX_SECONDS)) {
-            refuse!("--time must be a number of seconds above 0 and at most {MAX_SECONDS}");
+            refuse!(
+                "{} must be a number of seconds above 0 and at most {MAX_SECONDS}",
+                setting("time")
+            );
         }
         Ok(Self {
             analyser,

@@ -31,14 +31,6 @@ pub(crate) struct OpponentRequest {
     pub name: Option<String>,
 }
 
-/// What reading the inputs has to tell the user.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Remarks {
-    pub notes: Vec<String>,
-    /// So many records had one, and each was named.
-    pub faults: u64,
-}
-
 /// One person's games, or everyone's.
 #[derive(Default)]
 struct Gathered {
@@ -132,7 +124,6 @@ impl OpponentRequest {
         options: &Options,
         workbench: &Workbench,
         control: &Control,
-        remarks: &mut Remarks,
     ) -> Result<Opponent> {
         let name = (self.name.as_deref()).or(self.games.only_account());
         let theirs = side.other();
@@ -144,9 +135,7 @@ impl OpponentRequest {
         let sorting = (self.games).fold(workbench, control, sorter, move |sorter, found| {
             sorter.add(&found.record, theirs);
         });
-        let (sorter, faults) = sorting.await?;
-        remarks.faults += faults;
-        let gathered = sorter.games()?;
+        let gathered = sorting.await?.games()?;
 
         let rating = options.rating.or(gathered.usual(|game| game.rating));
         let clock = options.time_control.or(gathered.usual(|game| game.clock));
@@ -159,25 +148,22 @@ impl OpponentRequest {
             player: settings::player(rating.unwrap_or(Opponent::USUAL_RATING), clock)?,
             games: Arc::new(gathered.tree),
         };
+        let notes = &control.notes;
         if spellings.len() > 1 {
             let names = excerpt(&spellings.join("; "));
-            remarks
-                .notes
-                .push(format!("These names count as one opponent: {names}."));
+            notes.warn(format!("These names count as one opponent: {names}."));
         }
         if gathered.has_foreign_rating && options.rating.is_none() {
-            remarks
-                .notes
-                .push(format!("Not all games are from Lichess, {FOREIGN}."));
+            notes.warn(format!("Not all games are from Lichess, {FOREIGN}."));
         }
         if rating.is_none() && name.is_some() {
             let usual = Opponent::USUAL_RATING;
-            remarks.notes.push(format!(
+            notes.warn(format!(
                 "The games give no rating, so {usual} stands in for it."
             ));
         }
         if !self.games.list.is_empty() && !opponent.has_enough_games() {
-            remarks.notes.push(too_few_games(&opponent, theirs));
+            notes.warn(too_few_games(&opponent, theirs));
         }
         Ok(opponent)
     }

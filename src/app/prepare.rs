@@ -1,7 +1,7 @@
 //! The task of preparing against an opponent.
 
 use super::{
-    opponent::{OpponentRequest, Remarks},
+    opponent::OpponentRequest,
     options::Options,
     repertoire,
     sources::Sources,
@@ -12,6 +12,7 @@ use crate::{
     analysis::Analyser,
     chess::{line::Line, side::Side},
     error::{Result, refuse},
+    note::setting,
     report::repertoire::{self as report, Report},
     study::{
         prepare::{Goal, Habits, Preparation},
@@ -36,17 +37,21 @@ pub(crate) struct Prepare {
     analyser: Analyser,
     goal: Goal,
     opponent: Opponent,
-    pub remarks: Remarks,
 }
 
 impl PrepareRequest {
     pub(crate) fn check(&self) -> Result<()> {
         if !(1..=MAX_SIZE).contains(&self.size) {
-            refuse!("--size must be from 1 to {MAX_SIZE}, not {}", self.size);
+            refuse!(
+                "{} must be from 1 to {MAX_SIZE}, not {}",
+                setting("size"),
+                self.size
+            );
         }
         if !(0.0..=MAX_LOSS).contains(&self.max_loss) {
             refuse!(
-                "--max-loss must be from 0 to {MAX_LOSS} pawns, not {}",
+                "{} must be from 0 to {MAX_LOSS} pawns, not {}",
+                setting("max_loss"),
                 self.max_loss
             );
         }
@@ -65,17 +70,15 @@ impl PrepareRequest {
         control: &Control,
     ) -> Result<Prepare> {
         self.check()?;
-        let mut remarks = Remarks::default();
-        let kept = repertoire::read(&self.repertoire, workbench, control, &mut remarks).await?;
+        let kept = repertoire::read(&self.repertoire, workbench, control).await?;
         if kept.games() > 0 && kept.tally(self.given.end_position()).games == 0 {
             let note = "The repertoire does not have the position after the given moves.";
-            remarks.notes.push(note.to_owned());
+            control.notes.warn(note);
         }
-        let reading = (self.opponent).read(self.side, options, workbench, control, &mut remarks);
+        let reading = (self.opponent).read(self.side, options, workbench, control);
         Ok(Prepare {
             analyser,
             opponent: reading.await?,
-            remarks,
             goal: Goal {
                 given: self.given,
                 side: self.side,
@@ -93,7 +96,7 @@ impl Prepare {
     }
 
     /// The start of the text: whom it is against, and what their games tell without an engine.
-    pub(crate) fn preview(&self) -> String {
+    pub(crate) fn preview(&self, control: &Control) -> String {
         let Goal { given, side, .. } = &self.goal;
         let habits = Habits::of(&self.opponent, given, *side);
         report::preview(
@@ -101,7 +104,7 @@ impl Prepare {
             given,
             *side,
             habits.as_ref(),
-            &self.remarks.notes,
+            &control.notes.texts(),
         )
     }
 }
@@ -116,6 +119,6 @@ impl Task for Prepare {
         let mut preparation = Preparation::new(&examiner, &self.goal);
         let ended = control.unless_stopped(preparation.run()).await;
         let prepared = preparation.findings(ended.transpose()?.is_some());
-        Ok(Report::of_preparation(prepared, self.remarks.notes))
+        Ok(Report::of_preparation(prepared, control.notes.texts()))
     }
 }

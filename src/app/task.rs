@@ -4,7 +4,11 @@ use std::sync::Arc;
 
 use tokio::sync::watch;
 
-use crate::{analysis::Requester, engine::evaluator::Client};
+use crate::{
+    analysis::Requester,
+    engine::evaluator::Client,
+    note::{Naming, Note, Notes},
+};
 
 /// A checked request. It reports progress, can be stopped, and gives a result.
 pub(crate) trait Task {
@@ -23,8 +27,8 @@ pub(crate) enum Progress {
     Ply { ply: usize, of: usize },
     /// A task that learns its length as it goes has done so many things, of so many in all.
     Reached { done: u64, of: u64 },
-    /// A record was not read whole, for this reason, which is in the log too.
-    Fault(String),
+    /// A note was added. It is in the log too.
+    Note(Note),
     /// So many games have come from a site. `None` ends the download.
     Downloading(Option<u64>),
 }
@@ -34,6 +38,8 @@ pub(crate) type Observer = Arc<dyn Fn(Progress) + Send + Sync>;
 /// Shared between a task and whoever started it.
 #[derive(Clone, Default)]
 pub(crate) struct Control {
+    /// What the user is to be told beside the result.
+    pub notes: Notes,
     client: Client,
     observer: Option<Observer>,
     stop: watch::Sender<bool>,
@@ -41,7 +47,18 @@ pub(crate) struct Control {
 
 impl Control {
     pub(crate) fn new(client: Client, observer: Option<Observer>) -> Self {
+        Self::with_naming(client, Naming::Keys, observer)
+    }
+
+    pub(crate) fn with_naming(client: Client, naming: Naming, observer: Option<Observer>) -> Self {
+        let listener = observer.clone();
+        let pass_on = move |note| {
+            if let Some(observer) = &listener {
+                observer(Progress::Note(note));
+            }
+        };
         Self {
+            notes: Notes::new(naming, pass_on),
             client,
             observer,
             stop: watch::Sender::default(),

@@ -13,7 +13,7 @@ use super::{
     sources::NotationFlag,
 };
 use crate::{
-    app::{Workbench, audit::AuditRequest, sources::remarks, task::Task},
+    app::{Workbench, audit::AuditRequest, task::Task},
     chess::side::Side,
 };
 
@@ -67,13 +67,9 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         &control,
     );
     let task = reading.await?;
-    let faults = task.remarks.faults;
-    if !document.is_printed_text() {
-        remarks::log(task.remarks.notes.clone());
-    }
     let report = task.run(&control).await?;
     bar.finish_and_clear();
     document.write(&report.write(document.format()))?;
     workbench.shut_down().await;
-    Stop::after(&control, faults)
+    Stop::after(&control)
 }

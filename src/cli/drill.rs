@@ -12,7 +12,7 @@ use super::{
     sources::NotationFlag,
 };
 use crate::{
-    app::{Workbench, drill::DrillRequest, seed, sources::remarks, task::Control},
+    app::{Workbench, drill::DrillRequest, seed, task::Control},
     chess::side::Side,
     error::Error,
     play::drilling,
@@ -67,8 +67,7 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
     let control = Control::default();
     let analyser = workbench.analyser()?;
     let mut training = (request.read(&analyser, workbench.options(), &workbench, &control)).await?;
-    remarks::log(training.remarks.notes.clone());
     drilling::run(&mut training, &mut Terminal::new()).await?;
     workbench.shut_down().await;
-    Stop::after(&control, training.remarks.faults)
+    Stop::after(&control)
 }

@@ -5,6 +5,7 @@ use std::{io::Write, process::ExitCode};
 use crate::{
     app::{batch::OutputError, task::Control},
     error::Error,
+    note::Naming,
     report::style::paint,
 };
 
@@ -26,12 +27,12 @@ pub(super) enum Stop {
 pub(super) type Outcome<T = ()> = Result<T, Stop>;
 
 impl Stop {
-    /// How a task ends that has written what it had, with so many faulty records in its input.
-    pub(super) fn after(control: &Control, faults: u64) -> Outcome {
+    /// How a task ends that has written what it had, going by the stop and the faults in its input.
+    pub(super) fn after(control: &Control) -> Outcome {
         if control.is_stopped() {
             Err(Self::Interrupted)
         } else {
-            Self::if_refused(faults)
+            Self::if_refused(control.notes.faults())
         }
     }
 
@@ -66,10 +67,11 @@ pub(super) fn code(outcome: Outcome) -> ExitCode {
             tracing::error!("records with a fault: {records}; all else is done");
             3
         }
-        Err(Stop::Interrupted) => INTERRUPTED,
+        Err(Stop::Interrupted | Stop::Failed(Error::Stopped)) => INTERRUPTED,
         Err(Stop::Failed(error)) => {
             let label = paint(anstyle::AnsiColor::Red.on_default().bold(), "error:");
-            let _ = writeln!(anstream::stderr(), "{label} {error}");
+            let message = Naming::Flags.apply(&error.to_string());
+            let _ = writeln!(anstream::stderr(), "{label} {message}");
             if matches!(error, Error::Input(_)) {
                 2
             } else {

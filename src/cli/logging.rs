@@ -12,6 +12,7 @@ use tracing_subscriber::{
 };
 
 use super::terminal;
+use crate::note::Naming;
 
 #[derive(Args)]
 pub(super) struct Verbosity {
@@ -60,7 +61,8 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'stat
             Level::WARN => writer.write_str("warning: ")?,
             _ => {}
         }
-        context.format_fields(writer.by_ref(), event)?;
-        writeln!(writer)
+        let mut message = String::new();
+        context.format_fields(Writer::new(&mut message), event)?;
+        writeln!(writer, "{}", Naming::Flags.apply(&message))
     }
 }

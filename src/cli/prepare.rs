@@ -12,7 +12,7 @@ use super::{
     progress, terminal,
 };
 use crate::{
-    app::{Workbench, prepare::PrepareRequest, sources::remarks, task::Task},
+    app::{Workbench, prepare::PrepareRequest, task::Task},
     chess::side::Side,
     study::prepare::Goal,
 };
@@ -73,15 +73,12 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         &control,
     );
     let task = reading.await?;
-    let faults = task.remarks.faults;
 
     // There is something to read while the engines work.
-    let preview = task.preview();
+    let preview = task.preview(&control);
     if document.is_printed_text() {
         terminal::print(&preview)?;
-    } else if opponent.games.is_empty() {
-        remarks::log(task.remarks.notes.clone());
-    } else {
+    } else if !opponent.games.is_empty() {
         terminal::print_aside(&preview);
     }
     let written = task.run(&control).await?.write(document.format());
@@ -91,5 +88,5 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         .filter(|_| document.is_printed_text());
     document.write(rest.unwrap_or(&written))?;
     workbench.shut_down().await;
-    Stop::after(&control, faults)
+    Stop::after(&control)
 }

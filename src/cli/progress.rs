@@ -8,6 +8,7 @@ use super::terminal;
 use crate::{
     app::task::{Control, Observer, Progress},
     engine::evaluator::Client,
+    note::Naming,
 };
 
 /// A task's control, and the bar that counts its `things`.
@@ -29,7 +30,7 @@ pub(super) fn control(things: &'static str) -> (Control, ProgressBar) {
                 }
                 bar.set_position(done);
             }
-            Progress::Fault(_) => {}
+            Progress::Note(_) => {}
             Progress::Downloading(None) => bar.set_message(""),
             Progress::Downloading(Some(games)) => {
                 bar.set_message(format!("(downloading: {games} games)"));
@@ -37,5 +38,6 @@ pub(super) fn control(things: &'static str) -> (Control, ProgressBar) {
         }
     };
     let observer = (!bar.is_hidden()).then(|| Arc::new(show) as Observer);
-    (Control::new(Client::default(), observer), bar)
+    let control = Control::with_naming(Client::default(), Naming::Flags, observer);
+    (control, bar)
 }

@@ -14,7 +14,7 @@ use super::{
     terminal,
 };
 use crate::{
-    app::{Workbench, review::ReviewRequest, sources::remarks, task::Task},
+    app::{Workbench, review::ReviewRequest, task::Task},
     error::Error,
 };
 
@@ -72,14 +72,7 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
     let workbench = Workbench::new(arguments.analysis.batch_options());
     let options = workbench.options();
     let reading = request.read(workbench.analyser()?, options, &workbench, &control);
-    let task = match reading.await {
-        Err(_) if control.is_stopped() => return Err(Stop::Interrupted),
-        task => task?,
-    };
-    let faults = task.remarks.faults;
-    if !document.is_printed_text() {
-        remarks::log(task.remarks.notes.clone());
-    }
+    let task = reading.await?;
     let report = task.run(&control).await?;
     bar.finish_and_clear();
     let written = document.write(&report.write(document.format()));
@@ -91,5 +84,5 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         terminal::save(file, &homework)?;
     }
     workbench.shut_down().await;
-    written.and(Stop::after(&control, faults))
+    written.and(Stop::after(&control))
 }

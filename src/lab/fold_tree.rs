@@ -28,8 +28,8 @@ pub(super) fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
         tree.add_game(&found.record.game, found.record.date(), plies);
     });
     let runtime = tokio::runtime::Builder::new_current_thread().build()?;
-    let (tree, faults) = runtime.block_on(folding)?;
-    if faults > 0 {
+    let tree = runtime.block_on(folding)?;
+    if let faults @ 1.. = control.notes.faults() {
         return Err(format!("records with a fault: {faults}").into());
     }
     let size = json!({"games": tree.games(), "positions": tree.positions()});

@@ -7,12 +7,7 @@ use shakmaty::{Color, Move, Position};
 
 use crate::{
     analysis::{Requester, beyond_the_data},
-    app::{
-        Options, Workbench,
-        opponent::{OpponentRequest, Remarks},
-        sources::remarks,
-        task::Control,
-    },
+    app::{Options, Workbench, opponent::OpponentRequest, task::Control},
     chess::state::GameState,
     engine::evaluator::{Evaluator, Limit, Priority, Request},
     error::{Error, Result, refuse},
@@ -85,11 +80,9 @@ impl Seat {
             ..workbench.options().clone()
         };
         let analyser = workbench.analyser_for(&options)?;
-        let mut remarks = Remarks::default();
         let control = Control::default();
-        let reading = games.read((!side).into(), &options, workbench, &control, &mut remarks);
+        let reading = games.read((!side).into(), &options, workbench, &control);
         let opponent = reading.await?;
-        remarks::log(remarks.notes);
         let rating = opponent.player.rating;
         if !COVERED_RATINGS.contains(&rating) {
             tracing::warn!("{}", beyond_the_data(&format!("the rating {rating} is")));

@@ -8,7 +8,7 @@ use axum::{
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::error::Error;
+use crate::{error::Error, note::Naming};
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub(super) enum ApiError {
@@ -89,7 +89,7 @@ impl ApiError {
         Refusal {
             error: Cause {
                 code: self.status_and_code().1,
-                message: self.to_string(),
+                message: Naming::Keys.apply(&self.to_string()),
             },
         }
     }
@@ -99,6 +99,7 @@ impl From<Error> for ApiError {
     fn from(error: Error) -> Self {
         match error {
             Error::Input(message) => Self::BadRequest(message),
+            Error::Stopped => Self::Gone("the job was cancelled before it had a result"),
             Error::Engine(message) | Error::Io(message) => Self::Engine(message),
         }
     }

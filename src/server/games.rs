@@ -1,6 +1,6 @@
 //! `POST /v1/games` and `POST /v1/pgn`: games as trees for a page to show, and as PGN again.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use axum::{
     Extension, Json,
@@ -25,7 +25,7 @@ use super::{
 use crate::{
     app::{
         sources::{Found, Sources},
-        task::{Control, Progress},
+        task::Control,
     },
     chess::{
         line::Line,
@@ -34,8 +34,6 @@ use crate::{
     report::playthrough::Playthrough,
     text::excerpt,
 };
-
-const MOST_FAULTS_NAMED: usize = 10;
 
 /// Either a file, or one game as it would be typed.
 #[derive(Deserialize, JsonSchema)]
@@ -111,33 +109,12 @@ async fn read<Sum: Default + Send + 'static>(
     daemon: &Daemon,
     peer: Peer,
     sources: &Sources,
-    mut add: impl FnMut(&mut Sum, Found) -> bool + Send + 'static,
+    add: impl FnMut(&mut Sum, Found) -> bool + Send + 'static,
 ) -> Result<(Sum, Vec<String>), ApiError> {
     let _ticket = daemon.admission.admit(peer.client(false))?;
-    let faults = Arc::new(Mutex::new(Vec::new()));
-    let noted = Arc::clone(&faults);
-    let observer = move |progress| {
-        if let (Progress::Fault(message), Ok(mut noted)) = (progress, noted.lock())
-            && noted.len() < MOST_FAULTS_NAMED
-        {
-            noted.push(message);
-        }
-    };
-    let control = Control::new(peer.client(false), Some(Arc::new(observer)));
-    let reader = control.clone();
-    let reading = sources.fold(
-        &daemon.engines.workbench,
-        &control,
-        Sum::default(),
-        move |sum, found| {
-            if !add(sum, found) {
-                reader.stop();
-            }
-        },
-    );
-    let (sum, _) = reading.await?;
-    let faults = faults.lock().expect("no panic holds this lock").clone();
-    Ok((sum, faults))
+    let control = Control::new(peer.client(false), None);
+    let reading = sources.fold_while(&daemon.engines.workbench, &control, Sum::default(), add);
+    Ok((reading.await?, control.notes.faults_listed()))
 }
 
 pub(super) async fn games(

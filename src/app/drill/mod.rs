@@ -9,10 +9,7 @@ use shakmaty::Move;
 
 use self::progress::ProgressFile;
 use super::{
-    opponent::{OpponentRequest, Remarks},
-    options::Options,
-    sources::Sources,
-    task::Control,
+    opponent::OpponentRequest, options::Options, sources::Sources, task::Control,
     workbench::Workbench,
 };
 use crate::{
@@ -39,7 +36,6 @@ pub(crate) struct DrillRequest {
 pub(crate) struct Training {
     drill: Drill,
     progress: ProgressFile,
-    pub remarks: Remarks,
 }
 
 fn now() -> i64 {
@@ -63,7 +59,7 @@ impl DrillRequest {
                     games.push(found.record.game);
                 }
             });
-        let (games, faults) = reading.await?;
+        let games = reading.await?;
         if games.len() > MOST_CHAPTERS {
             refuse!("a drill takes at most {MOST_CHAPTERS} chapters");
         }
@@ -71,13 +67,9 @@ impl DrillRequest {
         if deck.positions() > MOST_POSITIONS {
             refuse!("a drill takes at most {MOST_POSITIONS} positions");
         }
-        let mut remarks = Remarks {
-            faults,
-            ..Remarks::default()
-        };
         let side = deck.repertoire_side().unwrap_or(Side::White);
         let opponent = (self.opponent)
-            .read(side, options, workbench, control, &mut remarks)
+            .read(side, options, workbench, control)
             .await?;
         let progress = ProgressFile::open(self.progress.as_deref())?;
         let schedule = Schedule::new(progress.read()?);
@@ -85,11 +77,7 @@ impl DrillRequest {
         let mut drill = Drill::new(deck, schedule, analyser, &opponent, random);
         drill.asks_all = self.asks_all;
         drill.requester = control.requester();
-        Ok(Training {
-            drill,
-            progress,
-            remarks,
-        })
+        Ok(Training { drill, progress })
     }
 }
 

@@ -4,7 +4,6 @@ mod selection;
 
 use self::selection::Selection;
 use super::{
-    opponent::Remarks,
     options::Options,
     sources::Sources,
     task::{Control, Progress, Task},
@@ -26,7 +25,6 @@ pub(crate) struct ReviewRequest {
 pub(crate) struct Reviewing {
     analyser: Analyser,
     selection: Selection,
-    pub remarks: Remarks,
 }
 
 impl ReviewRequest {
@@ -46,13 +44,11 @@ impl ReviewRequest {
         control: &Control,
     ) -> Result<Reviewing> {
         self.check()?;
-        let mut remarks = Remarks::default();
-        let reading = selection::read(self.games, self.player, workbench, control, &mut remarks);
-        let selection = reading.await?.select(options, &mut remarks.notes)?;
+        let reading = selection::read(self.games, self.player, workbench, control);
+        let selection = reading.await?.select(options, &control.notes)?;
         Ok(Reviewing {
             analyser,
             selection,
-            remarks,
         })
     }
 }
@@ -69,7 +65,7 @@ impl Task for Reviewing {
         Ok(Report {
             review: inspection.findings(self.selection.player),
             left_out: self.selection.left_out,
-            notes: self.remarks.notes,
+            notes: control.notes.texts(),
         })
     }
 }

@@ -12,7 +12,6 @@ use shakmaty::Position;
 use crate::{
     analysis::{beyond_the_data, settings},
     app::{
-        opponent::Remarks,
         options::Options,
         sources::{Found, Source, Sources},
         task::Control,
@@ -22,6 +21,7 @@ use crate::{
     error::{Result, refuse},
     human::COVERED_RATINGS,
     input::names::Search,
+    note::{Notes, setting},
     report::review::LeftOut,
     study::{ratings, review::PlayedGame},
     text::{excerpt, printable},
@@ -93,14 +93,13 @@ pub(super) async fn read(
     player: Option<String>,
     workbench: &Workbench,
     control: &Control,
-    remarks: &mut Remarks,
 ) -> Result<Latest> {
     let most = sources.filters.last.unwrap_or(USUAL_GAMES);
     let player = player.or(sources.only_account().map(str::to_owned));
     // A file may hold many players' games, and then its latest games are not this player's.
     let is_downloaded = (sources.list.iter()).any(|source| matches!(source, Source::Account(_)));
     sources.filters.last = (player.is_none() || is_downloaded).then_some(most);
-    let (sorter, faults) = match player {
+    let sorter = match player {
         Some(name) => {
             let sorter = Sorter::new(&name, most);
             sources
@@ -108,20 +107,19 @@ pub(super) async fn read(
                 .await?
         }
         None => {
-            let (games, faults) = sources
+            let games = sources
                 .fold(workbench, control, Vec::new(), Vec::push)
                 .await?;
             let mut sorter = Sorter::new(&usual_name(&games)?, most);
             games.into_iter().for_each(|found| sorter.add(found));
-            (sorter, faults)
+            sorter
         }
     };
     if sorter.records == 0 {
         refuse!("there is no game to review");
     }
-    remarks.faults += faults;
     let mut latest = sorter.search.found()?;
-    latest.unreadable = faults;
+    latest.unreadable = control.notes.faults();
     Ok(latest)
 }
 
@@ -153,7 +151,8 @@ fn usual_name(games: &[Found]) -> Result<String> {
                 .take(NAMES_OFFERED)
                 .map(|(_, name)| excerpt(name));
             refuse!(
-                "say whose games to review with --player. The commonest names are: {}",
+                "say whose games to review with {}. The commonest names are: {}",
+                setting("player"),
                 Vec::from_iter(commonest).join("; ")
             )
         }
@@ -161,7 +160,7 @@ fn usual_name(games: &[Found]) -> Result<String> {
 }
 
 impl Latest {
-    pub(super) fn select(self, options: &Options, notes: &mut Vec<String>) -> Result<Selection> {
+    pub(super) fn select(self, options: &Options, notes: &Notes) -> Result<Selection> {
         let mut left_out = LeftOut {
             unreadable: self.unreadable,
             ..LeftOut::default()
@@ -178,15 +177,16 @@ impl Latest {
             }
             false
         });
-        notes.extend(left_out.notes(LEAST_PLIES));
+        let reasons = left_out.notes(LEAST_PLIES);
         if kept.is_empty() {
-            refuse!("there is no game to review. {}", notes.join(" "));
+            refuse!("there is no game to review. {}", reasons.join(" "));
         }
+        notes.warn_of(reasons);
 
         let spellings = Vec::from_iter(self.spellings);
         if spellings.len() > 1 {
             let names = excerpt(&spellings.join("; "));
-            notes.push(format!("These names count as one player: {names}."));
+            notes.warn(format!("These names count as one player: {names}."));
         }
         let stand_in = options.rating.unwrap_or_else(|| usual_rating(&kept, notes));
         let played = |(found, side): &(Arc<Found>, Side)| {
@@ -209,7 +209,7 @@ impl Latest {
         };
         let games = Vec::from_iter(kept.iter().map(played));
         if (games.iter()).any(|game| !COVERED_RATINGS.contains(&game.player.rating)) {
-            notes.push(beyond_the_data("Some ratings are") + ".");
+            notes.warn(beyond_the_data("Some ratings are") + ".");
         }
         Ok(Selection {
             player: spellings[0].clone(),
@@ -220,7 +220,7 @@ impl Latest {
 }
 
 /// The rating that stands in where a game has none, with notes on the games' own.
-fn usual_rating(games: &[(Arc<Found>, Side)], notes: &mut Vec<String>) -> u16 {
+fn usual_rating(games: &[(Arc<Found>, Side)], notes: &Notes) -> u16 {
     let own = |(found, side): &(Arc<Found>, Side)| ratings::rating_of(&found.record, *side);
     let mut known = Vec::from_iter(games.iter().filter_map(own));
     known.sort_unstable();
@@ -230,15 +230,16 @@ fn usual_rating(games: &[(Arc<Found>, Side)], notes: &mut Vec<String>) -> u16 {
         .unwrap_or(UNKNOWN_RATING);
     match games.len() - known.len() {
         0 => {}
-        _ if known.is_empty() => notes.push(format!(
-            "No game has a rating, so the peers are players rated {usual}. Name another with --rating."
+        _ if known.is_empty() => notes.warn(format!(
+            "No game has a rating, so the peers are players rated {usual}. Name another with {}.",
+            setting("rating")
         )),
-        unrated => notes.push(format!(
+        unrated => notes.warn(format!(
             "Games without a rating: {unrated}. The median of the others, {usual}, stands in."
         )),
     }
     if (games.iter()).any(|(found, _)| ratings::is_foreign(&found.record)) {
-        notes.push(format!(
+        notes.warn(format!(
             "Not all games are from Lichess, {}.",
             ratings::FOREIGN
         ));

@@ -14,6 +14,7 @@ use super::remarks;
 use crate::{
     error::{Error, Result},
     input::{Assumptions, RawRecord, Records, filters::Filters, sites::Account},
+    note::Notes,
     text::printable,
 };
 
@@ -22,6 +23,7 @@ pub(crate) struct Opened {
     inputs: Arc<[Input]>,
     filters: Filters,
     assumptions: Assumptions,
+    notes: Notes,
 }
 
 pub(super) struct Input {
@@ -145,11 +147,17 @@ impl Input {
 }
 
 impl Opened {
-    pub(super) fn new(inputs: Vec<Input>, filters: Filters, assumptions: Assumptions) -> Self {
+    pub(super) fn new(
+        inputs: Vec<Input>,
+        filters: Filters,
+        assumptions: Assumptions,
+        notes: Notes,
+    ) -> Self {
         Self {
             inputs: inputs.into(),
             filters,
             assumptions,
+            notes,
         }
     }
 
@@ -173,7 +181,7 @@ impl Opened {
             let name = &input.name;
             let mut records = input.records(self.assumptions)?.peekable();
             if records.peek().is_none() {
-                tracing::warn!("{name} holds no records");
+                self.notes.warn(format!("{name} holds no records"));
                 continue;
             }
             let filters = if input.is_filtered {
@@ -185,7 +193,8 @@ impl Opened {
             if !wanted.by_ref().all(|raw| take(index, name, raw)) {
                 break;
             }
-            remarks::log(remarks::about_filtering(name, wanted.tally()));
+            self.notes
+                .warn_of(remarks::about_filtering(name, wanted.tally()));
         }
         Ok(())
     }

@@ -1,17 +1,17 @@
-//! What the user is told about how records were read, with the flag that settles each doubt.
+//! What the user is told about how records were read, with the setting that settles each doubt.
 
 use std::collections::BTreeMap;
 
 use crate::{
     chess::{dialect::Doubt, language::Language, pgn::Fault},
     input::{RawRecord, Record, clock::Clock, filters::Tally},
+    note::{setting, setting_to},
     study::batch::Plan,
     text::excerpt,
 };
 
 /// A file's records are mostly alike, so the rest are only counted.
 const TOLD_OF_EACH_KIND: u64 = 3;
-const CLOCK_ADVICE: &str = "--clock-unit minutes or --clock-unit seconds settles it";
 
 /// How many records have had each kind of warning, by the words for that kind.
 #[derive(Default)]
@@ -71,11 +71,11 @@ pub(crate) fn log(warnings: Vec<String>) {
 pub(crate) fn doubt(doubt: Doubt) -> String {
     match doubt {
         Doubt::Letters { taken, other } => format!(
-            "{doubt}; --notation {} or --notation {} settles it",
-            taken.code(),
-            other.code()
+            "{doubt}; {} or {} settles it",
+            setting_to("notation", taken.code()),
+            setting_to("notation", other.code())
         ),
-        Doubt::CastlingRights => format!("{doubt}; for Chess960, give --chess960"),
+        Doubt::CastlingRights => format!("{doubt}; for Chess960, give {}", setting("chess960")),
     }
 }
 
@@ -95,11 +95,11 @@ pub(super) fn fault(source: &str, raw: &RawRecord, fault: &Fault, is_kept: bool)
     sentences(format!("{place}: {}", cause(fault)), outcome)
 }
 
-/// With the flag under which there would be no fault, if there is one.
+/// With the setting under which there would be no fault, if there is one.
 pub(crate) fn cause(fault: &Fault) -> String {
     let advice = |language: Language| {
-        let code = language.code();
-        format!(" If the piece letters are {language}, give --notation {code}.")
+        let remedy = setting_to("notation", language.code());
+        format!(" If the piece letters are {language}, give {remedy}.")
     };
     let advice = fault.legal_in.map(advice).unwrap_or_default();
     sentences(fault.cause.clone(), &advice)
@@ -112,6 +112,11 @@ fn sentences(mut first: String, second: &str) -> String {
     first + second
 }
 
+fn clock_advice() -> String {
+    let [minutes, seconds] = ["minutes", "seconds"].map(|unit| setting_to("clock_unit", unit));
+    format!("{minutes} or {seconds} settles it")
+}
+
 fn clock(record: &Record) -> Option<(&'static str, String)> {
     let text = || excerpt(record.field("TimeControl").unwrap_or_default());
     match record.clock {
@@ -119,15 +124,17 @@ fn clock(record: &Record) -> Option<(&'static str, String)> {
         Clock::Doubtful(_) => Some((
             "a clock that may be in minutes",
             format!(
-                "the clock \"{}\" is read as seconds, but may be minutes; {CLOCK_ADVICE}",
-                text()
+                "the clock \"{}\" is read as seconds, but may be minutes; {}",
+                text(),
+                clock_advice()
             ),
         )),
         Clock::Unreadable => Some((
             "a clock that cannot be read",
             format!(
-                "the clock \"{}\" cannot be read, so --time-control or its default stands in",
-                text()
+                "the clock \"{}\" cannot be read, so {} or its default stands in",
+                text(),
+                setting("time_control")
             ),
         )),
     }
@@ -139,16 +146,17 @@ pub(super) fn about_filtering(source: &str, tally: Tally) -> Vec<String> {
         untold,
         doubtful_clocks,
     } = tally;
+    let [since, speed] = ["since", "speed"].map(setting);
     let warnings = [
         (untold > 0).then(|| {
             format!("{source}: records left out for lack of a date or a readable clock: {untold}")
         }),
         (doubtful_clocks > 0).then(|| {
             format!(
-                "{source}: records whose clock --speed read as seconds, though it may be minutes: {doubtful_clocks}; {CLOCK_ADVICE}"
+                "{source}: records whose clock {speed} read as seconds, though it may be minutes: {doubtful_clocks}; {}", clock_advice()
             )
         }),
-        (kept == 0).then(|| format!("no record of {source} matches --since and --speed")),
+        (kept == 0).then(|| format!("no record of {source} matches {since} and {speed}")),
     ];
     warnings.into_iter().flatten().collect()
 }

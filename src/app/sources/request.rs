@@ -53,42 +53,55 @@ impl Sources {
         }
     }
 
-    /// Adds every wanted game to `sum`, on a thread of its own, and gives it back with the number of
-    /// records that had a fault. Faults and doubts go to the log. A stop ends it early.
+    /// Adds every wanted game to `sum`, on a thread of its own. Faults and doubts become notes.
+    /// A stop gives [`Error::Stopped`], so that a part is never taken for the whole.
     pub(crate) async fn fold<Sum: Send + 'static>(
         &self,
         workbench: &Workbench,
         control: &Control,
-        mut sum: Sum,
+        sum: Sum,
         mut add: impl FnMut(&mut Sum, Found) + Send + 'static,
-    ) -> Result<(Sum, u64)> {
+    ) -> Result<Sum> {
+        let add_all = move |sum: &mut Sum, found| {
+            add(sum, found);
+            true
+        };
+        self.fold_while(workbench, control, sum, add_all).await
+    }
+
+    /// The same, but `add` says whether it wants more.
+    pub(crate) async fn fold_while<Sum: Send + 'static>(
+        &self,
+        workbench: &Workbench,
+        control: &Control,
+        mut sum: Sum,
+        mut add: impl FnMut(&mut Sum, Found) -> bool + Send + 'static,
+    ) -> Result<Sum> {
         let opened = self.open(workbench, control).await?;
-        let control = control.clone();
-        on_a_thread(move || {
-            let mut faults = 0;
+        let reader = control.clone();
+        on_a_thread(control, move || {
+            let notes = &reader.notes;
             let mut warnings = Warnings::default();
             opened.each_record(|_, source, raw| {
                 let read = raw.read(false);
                 let fault = read.as_ref().map_or_else(Some, |read| read.fault.as_ref());
                 if let Some(fault) = fault {
-                    faults += 1;
-                    let message = remarks::fault(source, &raw, fault, read.is_ok());
-                    tracing::error!("{message}");
-                    control.report(Progress::Fault(message));
+                    notes.fault(remarks::fault(source, &raw, fault, read.is_ok()));
                 }
+                let mut wants_more = true;
                 if let Ok(record) = read {
-                    remarks::log(warnings.about(source, &raw, &record, true));
+                    notes.warn_of(warnings.about(source, &raw, &record, true));
                     let found = Found {
                         source: Arc::clone(source),
                         number: raw.number,
                         record,
                     };
-                    add(&mut sum, found);
+                    wants_more = add(&mut sum, found);
                 }
-                !control.is_stopped()
+                wants_more && !reader.is_stopped()
             })?;
-            remarks::log(warnings.untold());
-            Ok((sum, faults))
+            notes.warn_of(warnings.untold());
+            Ok(sum)
         })
         .await
     }
@@ -114,14 +127,16 @@ impl Sources {
                 Source::Account(account) => {
                     let sites = Sites::new(workbench.config()?.sites.clone());
                     let filters = self.filters.clone();
-                    let control = control.clone();
-                    on_a_thread(move || download(&sites, &account, &filters, purpose, &control))
-                        .await?
+                    let watcher = control.clone();
+                    let work = move || download(&sites, &account, &filters, purpose, &watcher);
+                    on_a_thread(control, work).await?
                 }
             };
-            inputs.push(on_a_thread(move || input.checked(purpose != Purpose::Reading)).await?);
+            let check = move || input.checked(purpose != Purpose::Reading);
+            inputs.push(on_a_thread(control, check).await?);
         }
-        Ok(Opened::new(inputs, self.filters.clone(), self.assumptions))
+        let (filters, notes) = (self.filters.clone(), control.notes.clone());
+        Ok(Opened::new(inputs, filters, self.assumptions, notes))
     }
 }
 
@@ -146,11 +161,18 @@ fn download(
     Ok(Input::downloaded(account, games?))
 }
 
+/// A stop does not wait for the thread, which may be waiting for a pipe.
 async fn on_a_thread<T: Send + 'static>(
+    control: &Control,
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    let ended = tokio::task::spawn_blocking(work).await;
-    ended.unwrap_or_else(|cause| Err(Error::Io(cause.to_string())))
+    let working = tokio::task::spawn_blocking(work);
+    match control.unless_stopped(working).await {
+        Some(ended) if !control.is_stopped() => {
+            ended.unwrap_or_else(|cause| Err(Error::Io(cause.to_string())))
+        }
+        _ => Err(Error::Stopped),
+    }
 }
 
 #[cfg(test)]
@@ -181,8 +203,11 @@ mod tests {
             let plies = found.record.game.main_line.nodes.len();
             seen.push(format!("{} {}: {plies}", found.source, found.number));
         });
-        let (seen, faults) = folding.await.unwrap();
-        assert_eq!(seen, ["games 2: 1", "games 4: 1"]);
-        assert_eq!(faults, 2);
+        assert_eq!(folding.await.unwrap(), ["games 2: 1", "games 4: 1"]);
+        assert_eq!(control.notes.faults(), 2);
+
+        let stopper = control.clone();
+        let folding = sources.fold(&workbench, &control, (), move |(), _| stopper.stop());
+        assert_eq!(folding.await, Err(Error::Stopped));
     }
 }

@@ -108,10 +108,7 @@ pub(in crate::server) async fn begin(
     let training = request
         .read(&analyser, &options, &daemon.engines.workbench, &control)
         .await?;
-    let mut notes = training.remarks.notes.clone();
-    if let faults @ 1.. = training.remarks.faults {
-        notes.push(format!("Records that could not be read whole: {faults}."));
-    }
+    let notes = control.notes.texts();
     let id = daemon.drills.add(training)?;
     Ok(Json(Begun { id, notes }))
 }

@@ -11,6 +11,7 @@ use super::result::JobResult;
 use crate::{
     app::task::Control,
     engine::evaluator::Client,
+    note::{Kind, Naming, Note},
     report::{
         batch::{Source, Unanalysed},
         json,
@@ -151,7 +152,14 @@ impl Job {
 
     pub(super) fn publish_warnings(&self, warnings: Vec<String>) {
         for warning in warnings {
-            self.while_running(|history| history.add(WARNING, raw(&warning)));
+            self.while_running(|history| history.add(WARNING, raw(&Naming::Keys.apply(&warning))));
+        }
+    }
+
+    pub(super) fn publish_note(&self, note: Note) {
+        match note.kind {
+            Kind::Fault => self.publish_error(&ApiError::BadRequest(note.text)),
+            Kind::Warning | Kind::Gap => self.publish_warnings(vec![note.text]),
         }
     }
 

@@ -114,7 +114,7 @@ fn start(
     let running = Arc::clone(&job);
     tokio::spawn(async move {
         let control = observing(&running);
-        let work = run(&daemon, &running, request, analyser, &options, &control);
+        let work = run(&daemon, request, analyser, &options, &control);
         match running.until_cancelled(work, &control).await {
             Ok((result, positions)) => running.conclude(result, positions * POSITION_BYTES, None),
             Err(error) => running.conclude(JobResult::Failed(error.clone()), 0, Some(&error)),
@@ -128,7 +128,7 @@ fn observing(job: &Arc<Job>) -> Control {
     let observed = Arc::clone(job);
     let observer = move |progress| match progress {
         Progress::Reached { done, of } => observed.publish_count(done as usize, of as usize),
-        Progress::Fault(message) => observed.publish_error(&ApiError::BadRequest(message)),
+        Progress::Note(note) => observed.publish_note(note),
         _ => {}
     };
     Control::new(job.client, Some(Arc::new(observer)))
@@ -137,7 +137,6 @@ fn observing(job: &Arc<Job>) -> Control {
 /// Gives the result, and the number of positions in it.
 async fn run(
     daemon: &Daemon,
-    job: &Job,
     request: Request,
     analyser: Analyser,
     options: &Options,
@@ -148,18 +147,15 @@ async fn run(
         Request::Prepare(request) => {
             let task = request.read(analyser, options, workbench, control).await?;
             check_size(task.kept_positions())?;
-            job.publish_warnings(task.remarks.notes.clone());
             task.run(control).await?
         }
         Request::Audit(request) => {
             let task = request.read(analyser, options, workbench, control).await?;
             check_size(task.positions())?;
-            job.publish_warnings(task.remarks.notes.clone());
             task.run(control).await?
         }
         Request::Review(request) => {
             let task = request.read(analyser, options, workbench, control).await?;
-            job.publish_warnings(task.remarks.notes.clone());
             let report = task.run(control).await?;
             daemon.counters.count_work(report.review.work);
             let moves = report
