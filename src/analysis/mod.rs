@@ -25,5 +25,5 @@ pub(crate) use self::{
     requester::Requester,
     result::Analysis,
     risk::{Miss, Risk, RiskAtRating, beyond_the_data},
-    verdict::Verdict,
+    verdict::{Verdict, link_to_best},
 };

@@ -7,7 +7,7 @@ use crate::{
     chess::{
         score::{Eval, Mover, Score},
         side::Side,
-        state::GameState,
+        state::{GameState, Status},
     },
     engine::evaluator::Work,
     metric::{
@@ -49,6 +49,15 @@ impl Analysis {
         self.moves.is_empty()
     }
 
+    /// A draw that may be claimed has ended the game only if no move was scored.
+    pub(crate) fn status(&self) -> Status {
+        match self.state.status() {
+            _ if !self.is_over() => Status::Playing,
+            Status::Playing => Status::Draw,
+            ended => ended,
+        }
+    }
+
     pub(crate) fn best(&self) -> Option<&Verdict> {
         self.moves.first()
     }
@@ -78,6 +87,9 @@ impl Analysis {
     }
 
     pub(crate) fn counts(&self) -> Counts {
+        if self.is_over() {
+            return Counts::default();
+        }
         counts(&self.state, &self.moves)
     }
 

@@ -40,14 +40,16 @@ const HARD_MISS_OWN_CHANCE: f64 = 0.1;
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Risk {
     pub player: Player,
-    chances: MoveChances,
-    bad_chances: MoveChances,
+    pub chances: MoveChances,
+    pub bad_chances: MoveChances,
     /// The chance of a bad move: each move's chance of being played, times that of being bad.
     pub blunder: f64,
     pub by_rating: Vec<RiskAtRating>,
     pub expected_loss: f64,
     /// The likeliest moves that are not ok.
     pub traps: Vec<Move>,
+    /// What a sidecar calls the move that was played, which stands although the rule has changed.
+    pub stored_miss: Option<(Move, Miss)>,
 }
 
 /// The chance of a bad move for a player of another rating, with the same clock.
@@ -208,6 +210,7 @@ impl Risk {
             by_rating: by_rating.collect(),
             expected_loss: rounded(expected_loss, 4),
             traps,
+            stored_miss: None,
         }
     }
 
@@ -257,7 +260,10 @@ impl Risk {
 
     /// What kind of miss it is to play this move, if it is bad.
     pub(crate) fn miss(&self, played: &Verdict) -> Option<Miss> {
-        Miss::of(played.class, self.chance_of(played.legal), self.blunder)
+        match self.stored_miss {
+            Some((legal, miss)) if legal == played.legal => Some(miss),
+            _ => Miss::of(played.class, self.chance_of(played.legal), self.blunder),
+        }
     }
 }
 

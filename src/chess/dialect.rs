@@ -31,9 +31,6 @@ pub(crate) enum Rules {
     Typed,
     /// A game keeps its legal part, and a position the castling rights that its pieces have.
     File,
-    /// Exactly as release 0.1.0 read it, mistakes included: its sidecars hold the text of each
-    /// record beside one report for each position that it found there.
-    FirstRelease,
 }
 
 /// Something that was read, but perhaps not as it was meant.
@@ -44,11 +41,6 @@ pub(crate) enum Doubt {
 }
 
 impl Dialect {
-    pub(crate) const FIRST_RELEASE: Self = Self {
-        letters: Letters::Given(Language::English),
-        rules: Rules::FirstRelease,
-    };
-
     pub(crate) fn typed(language: Option<Language>) -> Self {
         Self {
             letters: language.into(),

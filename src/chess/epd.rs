@@ -2,7 +2,7 @@
 
 use shakmaty::Chess;
 
-use super::{dialect::Rules, language::Language, notation};
+use super::{language::Language, notation};
 
 const COMMON_OPCODES: [&str; 8] = ["bm", "am", "id", "ce", "dm", "pv", "hmvc", "fmvn"];
 
@@ -14,7 +14,7 @@ pub(crate) fn are_operations(position: &Chess, text: &str) -> bool {
     let is_comment = words.next().is_some_and(|operand| operand.starts_with('"'));
     let is_move = first.starts_with(|c: char| c.is_ascii_digit())
         || notation::looks_like_move_in(first, Language::English)
-        || notation::read_move_in(position, first, Language::English, Rules::FirstRelease).is_ok();
+        || notation::read_move(position, first).is_ok();
     first.starts_with(';')
         || is_comment
         || COMMON_OPCODES.contains(&first)

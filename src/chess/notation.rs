@@ -4,7 +4,7 @@ use shakmaty::{
     CastlingSide, Chess, Color, File, Move, Position, Rank, Role, Square, san::SanPlus,
 };
 
-use super::{dialect::Rules, fen, language::Language};
+use super::{fen, language::Language};
 use crate::{
     error::{Error, Result},
     text::{DASHES, excerpt, nearest},
@@ -44,7 +44,7 @@ pub(crate) fn numbered(number: u32, plies: u64, sans: &[String]) -> String {
 
 /// The one legal move that a word names. Check marks, `!`, `?` and `e.p.` are ignored.
 pub(crate) fn read_move(position: &Chess, word: &str) -> Result<Move> {
-    read_move_in(position, word, Language::English, Rules::Typed)
+    read_move_in(position, word, Language::English)
 }
 
 /// The same for a move that is typed alone, which may have its number and spaces, as in `1. e2 e4`.
@@ -54,16 +54,9 @@ pub(crate) fn read_typed_move(position: &Chess, typed: &str) -> Result<Move> {
     read_move(position, &String::from_iter(text.split_whitespace()))
 }
 
-pub(super) fn read_move_in(
-    position: &Chess,
-    word: &str,
-    language: Language,
-    rules: Rules,
-) -> Result<Move> {
+pub(super) fn read_move_in(position: &Chess, word: &str, language: Language) -> Result<Move> {
     let mut readings = readings_in(word, language);
-    if rules != Rules::FirstRelease {
-        readings.retain(|reading| !reading.repeats_pawns_file());
-    }
+    readings.retain(|reading| !reading.repeats_pawns_file());
     let matches = readings
         .iter()
         .map(|reading| reading.moves(position))

@@ -12,15 +12,11 @@ use super::{
     sources::{NotationFlag, SourceFlags},
 };
 use crate::{
-    app::{
-        Workbench,
-        batch::{FileBatch, checked_selection},
-        task::Task,
-    },
+    app::{Workbench, batch::FileBatch, task::Task},
     chess::side::Side,
     error::Error,
     report::batch::Format,
-    study::batch::{Selection, Shard},
+    study::batch::{PlanOptions, Shard},
 };
 
 #[derive(Args)]
@@ -69,8 +65,8 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    fn selection(&self) -> Result<Selection, Error> {
-        checked_selection(Selection {
+    fn plan_options(&self) -> Result<PlanOptions, Error> {
+        PlanOptions {
             r#final: self.only_final,
             mainline: self.mainline,
             side: self.side,
@@ -79,7 +75,8 @@ impl Arguments {
             to_ply: self.to_ply,
             chess960: self.chess960,
             auto_rating: self.analysis.auto_rating(),
-        })
+        }
+        .checked()
     }
 }
 
@@ -92,7 +89,7 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         sources: arguments
             .games
             .sources(&arguments.files, &arguments.notation)?,
-        selection: arguments.selection()?,
+        options: arguments.plan_options()?,
         shard: arguments.shard.unwrap_or(Shard::WHOLE),
         is_dry_run: arguments.dry_run,
         destination: arguments.output.destination(&arguments.files)?,

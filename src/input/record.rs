@@ -30,9 +30,7 @@ pub(crate) struct RawRecord {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) member: Option<String>,
     pub(super) content: Content,
-    /// A record that release 0.1.0 stored has none, and is read as that release read it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) conventions: Option<Conventions>,
+    pub(super) conventions: Conventions,
 }
 
 /// What the user or the rest of its file says about how a record is written.
@@ -69,6 +67,21 @@ impl RawRecord {
             fault: reading.fault,
             doubts: reading.doubts,
         })
+    }
+
+    /// The record's tags and fields, with another game in place of the one in its text.
+    pub(crate) fn with_game(&self, mut game: Game, chess960: bool) -> Record {
+        let fields = self
+            .reading(chess960)
+            .map_or_else(|_| self.fields(), |(_, fields)| fields);
+        game.tags = pgn::read_tags(self.pgn());
+        Record {
+            clock: self.clock(fields.iter().chain(&game.tags)),
+            game,
+            fields: with_distinct_names(fields),
+            fault: None,
+            doubts: Vec::new(),
+        }
     }
 
     /// Such as "games.pgn, record 2, line 14". `lines_in` counts from the record's first line.
@@ -127,9 +140,7 @@ impl RawRecord {
             ["lichess.org", "chess.com"].iter().any(has)
                 && !["/broadcast", "/study", "/events"].iter().any(has)
         });
-        let unit = self
-            .conventions
-            .and_then(|conventions| conventions.clock_unit);
+        let unit = self.conventions.clock_unit;
         let unit = unit.or(is_online.then_some(ClockUnit::Seconds));
         Clock::read(text, unit, clock::shown_at_start(self.pgn()))
     }
@@ -143,12 +154,10 @@ impl RawRecord {
     }
 
     fn reading(&self, chess960: bool) -> Result<(Reading, Fields), Fault> {
-        let dialect = self
-            .conventions
-            .map_or(Dialect::FIRST_RELEASE, |conventions| Dialect {
-                letters: conventions.letters,
-                rules: Rules::File,
-            });
+        let dialect = Dialect {
+            letters: self.conventions.letters,
+            rules: Rules::File,
+        };
         Reader { chess960, dialect }.read(&self.content)
     }
 }

@@ -70,7 +70,7 @@ impl<'a> Records<'a> {
             line,
             member,
             content,
-            conventions: Some(self.conventions),
+            conventions: self.conventions,
         })
     }
 
@@ -87,7 +87,7 @@ impl<'a> Records<'a> {
             }
         }
         for record in &mut self.looked_at {
-            record.conventions = Some(self.conventions);
+            record.conventions = self.conventions;
         }
     }
 }

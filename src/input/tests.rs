@@ -403,28 +403,6 @@ fn the_other_games_of_a_file_show_what_its_r_is() {
 }
 
 #[test]
-fn a_record_that_the_first_release_stored_is_read_as_it_was_then() {
-    let stored = |kind: &str, text: &str| {
-        let record = json!({"number": 1, "line": 1, "content": {kind: text}});
-        let read = serde_json::from_value::<RawRecord>(record)
-            .unwrap()
-            .read(false);
-        read.ok()
-            .map(|record| format!("{} []", fen::write(&record.game.end())))
-    };
-    assert_eq!(stored("row", "1.d4 d5 2.Ff4"), Some(after("d4 d5 f4", &[])));
-    for (kind, refused) in [
-        ("row", "Sf3"),
-        ("row", "4k3/8/8/8/8/8/4P3/4K3 w KQkq -"),
-        ("game", "[Event \"x\"] e4 Ke6 *"),
-        ("game", "[Event \"x\"] e4 0.5-0.5"),
-        ("game", "[White Elo \"1\"] e4 *"),
-    ] {
-        assert_eq!(stored(kind, refused), None, "{refused}");
-    }
-}
-
-#[test]
 fn a_game_without_tags_may_be_wrapped_before_blacks_first_move() {
     for text in [
         "1. e4 (1. d4)\n1... e5 2. Nf3 *",

@@ -254,7 +254,7 @@ impl PositionReport {
             },
             fen: fen::write(analysis.position()),
             turn: analysis.turn(),
-            status: analysis.state.status(),
+            status: analysis.status(),
             eval: analysis.eval(),
             table: analysis.best().and_then(|best| best.table),
             counts,

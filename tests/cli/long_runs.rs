@@ -154,7 +154,7 @@ fn merge_names_a_part_that_does_not_fit() {
         ("cut", &sidecar[..sidecar.len() - 30]),
         (
             "newer",
-            &sidecar.replacen("\"version\":2", "\"version\":3", 1),
+            &sidecar.replacen("\"version\":3", "\"version\":4", 1),
         ),
     ] {
         sandbox.write(part, "");

@@ -9,13 +9,10 @@ use futures_util::{
 
 use super::{
     destination::Destination,
-    header::Header,
-    inputs,
-    journal::Journal,
-    paths,
+    inputs, paths,
     results::{OutputError, Results},
-    sidecar::Sidecar,
-    task::{Batch, Ending},
+    sidecar::{Header, SidecarReader, SidecarWriter},
+    task::{Batch, Ending, Sink},
 };
 use crate::{
     analysis::Analyser,
@@ -27,15 +24,15 @@ use crate::{
     },
     error::{Result, refuse},
     report::batch::Format,
-    study::batch::{Remainder, Selection, Shard},
+    study::batch::{PendingRecord, PlanOptions, Shard},
 };
 
-type Records = BoxStream<'static, Result<Remainder>>;
+type Records = BoxStream<'static, Result<PendingRecord>>;
 
 pub(crate) struct FileBatch<'a> {
     pub workbench: &'a Workbench,
     pub sources: Sources,
-    pub selection: Selection,
+    pub options: PlanOptions,
     pub shard: Shard,
     pub is_dry_run: bool,
     pub destination: Destination,
@@ -96,7 +93,7 @@ impl FileBatch<'_> {
             );
             return Ok((
                 analyser,
-                inputs::plans(opened, self.selection, self.shard, control),
+                inputs::plans(opened, self.options, self.shard, control),
                 results,
             ));
         };
@@ -104,31 +101,31 @@ impl FileBatch<'_> {
         let mut header = Header::new(
             &self.sources,
             &opened,
-            self.selection.clone(),
+            self.options.clone(),
             self.shard,
             self.format,
         );
         if let Some(analyser) = &analyser {
             header.describe_analysis(self.workbench, analyser).await?;
         }
-        let earlier = earlier_sidecar(&output, &header, self.resumes)?;
+        let earlier = earlier_sidecar(&output, &header, self.resumes).await?;
         // The output is opened first: a sidecar without one would claim an earlier result as its own.
         let mut results = Results::new(
             self.destination.open(self.format)?,
             self.format,
             self.is_dry_run,
         );
-        let mut journal = Journal::open(&output, earlier.as_ref())?;
-        let mut records = inputs::plans(opened, self.selection, self.shard, control);
+        let mut sidecar = SidecarWriter::open(&output, earlier.as_ref())?;
+        let mut records = inputs::plans(opened, self.options, self.shard, control);
         match earlier {
             Some(mut earlier) => {
                 let unfinished = replay(&mut earlier, &mut records, &mut results, control).await?;
-                journal.continue_after(&earlier)?;
+                sidecar.continue_after(&earlier)?;
                 records = stream::iter(unfinished.map(Ok)).chain(records).boxed();
             }
-            None => journal.begin(&header)?,
+            None => sidecar.begin(&header)?,
         }
-        results.keep_journal(journal);
+        results.write_sidecar(sidecar);
         Ok((analyser, records, results))
     }
 
@@ -161,7 +158,11 @@ fn sidecar_of(output: &Path) -> Option<PathBuf> {
 }
 
 /// The sidecar to go on from, if the run resumes and there is one.
-fn earlier_sidecar(output: &Path, header: &Header, resumes: bool) -> Result<Option<Sidecar>> {
+async fn earlier_sidecar(
+    output: &Path,
+    header: &Header,
+    resumes: bool,
+) -> Result<Option<SidecarReader>> {
     let name = output.display();
     let unfinished = paths::unfinished_sidecar(output);
     if !resumes {
@@ -170,48 +171,50 @@ fn earlier_sidecar(output: &Path, header: &Header, resumes: bool) -> Result<Opti
         }
         return Ok(None);
     }
-    let path = sidecar_of(output);
-    let Some(earlier) = path.map(Sidecar::open).transpose()?.flatten() else {
+    let Some(path) = sidecar_of(output) else {
         return Ok(None);
     };
-    let other_shard = (earlier.header.shard != header.shard)
-        .then(|| format!("another shard ({})", earlier.header.shard));
-    if let Some(difference) = earlier.header.difference(header).or(other_shard) {
+    let Some(earlier) = Header::read(&path)? else {
+        return Ok(None);
+    };
+    let other_shard =
+        (earlier.shard != header.shard).then(|| format!("another shard ({})", earlier.shard));
+    if let Some(difference) = earlier.difference(header).or(other_shard) {
         refuse!("cannot resume {name}: it was begun with {difference}");
     }
-    if !earlier.header.has_method_of(header) {
+    if !earlier.has_method_of(header) {
         tracing::warn!(
             "{name} was begun by another release, so its records are analysed again, with the searches in the cache: one file never mixes two methods"
         );
         return Ok(None);
     }
-    Ok(Some(earlier))
+    SidecarReader::open(path, earlier).await.map(Some)
 }
 
 /// Writes what the sidecar holds, as long as that is what the input has next. Gives the record at which it ends.
 async fn replay(
-    earlier: &mut Sidecar,
+    earlier: &mut SidecarReader,
     records: &mut Records,
     results: &mut Results,
     control: &Control,
-) -> Result<Option<Remainder>, OutputError> {
+) -> Result<Option<PendingRecord>, OutputError> {
     let mut positions = 0;
     let unfinished = 'records: loop {
-        let Some(Remainder { plan, .. }) = records.next().await.transpose()? else {
+        let Some(PendingRecord { plan, .. }) = records.next().await.transpose()? else {
             break None;
         };
         if !earlier.take_record_of(&plan)? {
-            break Some(Remainder { plan, done: None });
+            break Some(PendingRecord { plan, done: None });
         }
-        results.write_record(&plan)?;
-        for index in 0..earlier.reports_due(&plan) {
-            let Some(report) = earlier.take_report(index)? else {
-                break 'records Some(Remainder {
+        results.record(&plan)?;
+        for (index, planned) in earlier.analysed_in(&plan).iter().enumerate() {
+            let Some(analysis) = earlier.take_analysis(planned)? else {
+                break 'records Some(PendingRecord {
                     plan,
                     done: Some(index),
                 });
             };
-            results.write_position(&plan, index, &report)?;
+            results.position(&plan, index, &analysis)?;
             positions += 1;
             control.report(Progress::Done(1));
             tokio::task::consume_budget().await;

@@ -1,7 +1,5 @@
 //! A batch's records, read and planned on a thread of their own.
 
-use std::sync::Arc;
-
 use futures_util::{
     StreamExt,
     stream::{self, BoxStream},
@@ -14,7 +12,7 @@ use crate::{
         task::{Control, Progress},
     },
     error::Result,
-    study::batch::{Plan, Planner, Remainder, Selection, Shard},
+    study::batch::{PendingRecord, Plan, PlanOptions, Planner, Shard},
 };
 
 const PLANS_AHEAD: usize = 8;
@@ -22,24 +20,20 @@ const PLANS_AHEAD: usize = 8;
 /// The shard's records. Whoever observes the task learns how many positions they have.
 pub(super) fn plans(
     inputs: Opened,
-    selection: Selection,
+    options: PlanOptions,
     shard: Shard,
     control: &Control,
-) -> BoxStream<'static, Result<Remainder>> {
+) -> BoxStream<'static, Result<PendingRecord>> {
     if control.is_observed() && inputs.can_be_read_twice() {
         let inputs = inputs.clone();
-        let planner = Planner::new(selection.clone(), shard);
+        let planner = Planner::new(options.clone(), shard);
         let control = control.clone();
         std::thread::spawn(move || count_positions(&inputs, planner, &control));
     }
     let (sender, mut plans) = mpsc::channel(PLANS_AHEAD);
     std::thread::spawn(move || {
-        let read = each_plan(&inputs, Planner::new(selection, shard), |plan| {
-            let record = Remainder {
-                plan: Arc::new(plan),
-                done: None,
-            };
-            sender.blocking_send(Ok(record)).is_ok()
+        let read = each_plan(&inputs, Planner::new(options, shard), |plan| {
+            sender.blocking_send(Ok(plan.into())).is_ok()
         });
         // Temporary copies are deleted now, before the program can end.
         drop(inputs);

@@ -8,10 +8,10 @@ use std::{
 
 use super::{
     destination::Destination,
-    header::Header,
     paths,
     results::{OutputError, Results},
-    sidecar::{Next, Sidecar},
+    sidecar::{Header, Next, SidecarReader, damaged, ends_complete},
+    task::Sink,
 };
 use crate::{
     error::{Error, Result, refuse},
@@ -24,8 +24,12 @@ pub(crate) async fn merge(
     destination: Destination,
     format: Option<Format>,
 ) -> Result<u64, OutputError> {
-    let mut parts = checked_parts(parts)?;
-    let header = parts[0].header.clone();
+    let sidecars = checked_parts(parts)?;
+    let header = sidecars[0].1.clone();
+    let mut parts = Vec::new();
+    for (path, header) in sidecars {
+        parts.push(SidecarReader::open(path, header).await?);
+    }
     let format = format.unwrap_or(header.format);
     let mut results = Results::new(destination.open(format)?, format, header.is_dry_run());
     match interleave(&mut parts, &header, &mut results).await {
@@ -37,8 +41,9 @@ pub(crate) async fn merge(
     }
 }
 
+/// Writes the records of all parts in the order of the input.
 async fn interleave(
-    parts: &mut [Sidecar],
+    parts: &mut [SidecarReader],
     header: &Header,
     results: &mut Results,
 ) -> Result<(), OutputError> {
@@ -59,26 +64,33 @@ async fn interleave(
             return Err(Error::Input(message).into());
         }
         let part = &mut parts[index];
-        let plan = Arc::new(
-            part.take_record(header)?
-                .ok_or_else(|| damaged(&part.path))?,
-        );
-        results.write_record(&plan)?;
-        for position in 0..part.reports_due(&plan) {
-            let report = part
-                .take_report(position)?
-                .ok_or_else(|| damaged(&part.path))?;
-            results.write_position(&plan, position, &report)?;
-            // Lets Ctrl-C through.
-            tokio::task::consume_budget().await;
-        }
-        tokio::task::consume_budget().await;
+        copy_record(part, header, results).await?;
         waiting.extend(next_sequence(part)?.map(|sequence| (sequence, index)));
     }
     Ok(())
 }
 
-fn next_sequence(part: &mut Sidecar) -> Result<Option<u64>> {
+async fn copy_record(
+    part: &mut SidecarReader,
+    header: &Header,
+    results: &mut Results,
+) -> Result<(), OutputError> {
+    let plans = part.take_record(header)?;
+    for plan in plans.ok_or_else(|| damaged(&part.path))? {
+        let plan = Arc::new(plan);
+        results.record(&plan)?;
+        for (index, planned) in part.analysed_in(&plan).iter().enumerate() {
+            let analysis = part.take_analysis(planned)?;
+            results.position(&plan, index, &analysis.ok_or_else(|| damaged(&part.path))?)?;
+            // Lets Ctrl-C through.
+            tokio::task::consume_budget().await;
+        }
+        tokio::task::consume_budget().await;
+    }
+    Ok(())
+}
+
+fn next_sequence(part: &mut SidecarReader) -> Result<Option<u64>> {
     match part.peek()? {
         Next::Record(sequence) => Ok(Some(sequence)),
         Next::End => Ok(None),
@@ -87,7 +99,7 @@ fn next_sequence(part: &mut Sidecar) -> Result<Option<u64>> {
 }
 
 /// One complete sidecar for each shard, in their order, all from the same batch.
-fn checked_parts(given: &[PathBuf]) -> Result<Vec<Sidecar>> {
+fn checked_parts(given: &[PathBuf]) -> Result<Vec<(PathBuf, Header)>> {
     // A pattern such as part* also finds the sidecars.
     let sidecars: BTreeSet<PathBuf> = given
         .iter()
@@ -99,19 +111,19 @@ fn checked_parts(given: &[PathBuf]) -> Result<Vec<Sidecar>> {
             ]
         })
         .collect();
-    let mut parts: BTreeMap<u32, (&Path, Sidecar)> = BTreeMap::new();
+    let mut parts: BTreeMap<u32, (&Path, Header)> = BTreeMap::new();
     for path in given.iter().filter(|&path| !sidecars.contains(path)) {
-        let part = open(path)?;
+        let part = header_of(path)?;
         let name = path.display();
         if let Some((first_path, first)) = parts.values().next()
-            && let Some(difference) = misfit(&part.header, &first.header)
+            && let Some(difference) = misfit(&part, first)
         {
             refuse!(
                 "{name} does not go with {}: it was made with {difference}",
                 first_path.display()
             );
         }
-        let shard = part.header.shard;
+        let shard = part.shard;
         if let Some((twin, _)) = parts.insert(shard.index, (path, part)) {
             refuse!("shard {shard} is doubled: {} and {name}", twin.display());
         }
@@ -119,7 +131,7 @@ fn checked_parts(given: &[PathBuf]) -> Result<Vec<Sidecar>> {
     let count = parts
         .values()
         .next()
-        .map_or(1, |(_, part)| part.header.shard.count);
+        .map_or(1, |(_, part)| part.shard.count);
     let missing: Vec<String> = (1..=count)
         .filter(|index| !parts.contains_key(index))
         .map(|index| format!("{index}/{count}"))
@@ -127,7 +139,8 @@ fn checked_parts(given: &[PathBuf]) -> Result<Vec<Sidecar>> {
     if !missing.is_empty() {
         refuse!("missing shards: {}", missing.join(", "));
     }
-    Ok(parts.into_values().map(|(_, part)| part).collect())
+    let with_sidecar = |(part, header)| (paths::complete_sidecar(part), header);
+    Ok(parts.into_values().map(with_sidecar).collect())
 }
 
 fn misfit(part: &Header, first: &Header) -> Option<String> {
@@ -139,7 +152,8 @@ fn misfit(part: &Header, first: &Header) -> Option<String> {
     part.difference(first).or(other_count).or(other_method)
 }
 
-fn open(part: &Path) -> Result<Sidecar> {
+/// Refuses a part that is not finished.
+fn header_of(part: &Path) -> Result<Header> {
     let name = part.display();
     let complete = paths::complete_sidecar(part);
     if !part.exists() {
@@ -154,15 +168,8 @@ fn open(part: &Path) -> Result<Sidecar> {
             complete.display()
         );
     }
-    match Sidecar::open(complete.clone())? {
-        Some(sidecar) if sidecar.ends_complete()? => Ok(sidecar),
+    match Header::read(&complete)? {
+        Some(header) if ends_complete(&complete)? => Ok(header),
         _ => Err(damaged(&complete)),
     }
-}
-
-fn damaged(sidecar: &Path) -> Error {
-    Error::Input(format!(
-        "{} is damaged or cut short: run that shard again with --resume",
-        sidecar.display()
-    ))
 }

@@ -1,10 +1,8 @@
-//! The task of analysing many records: its inputs, its output and its checkpoints.
+//! The task of analysing many records: its inputs, its output and its sidecar.
 
 mod destination;
 mod files;
-mod header;
 mod inputs;
-mod journal;
 mod lock;
 mod merge;
 mod paths;
@@ -19,7 +17,6 @@ pub(crate) use self::{
     files::FileBatch,
     merge::merge,
     results::OutputError,
-    task::checked_selection,
 };
 #[cfg(feature = "server")]
 pub(crate) use self::{

@@ -1,10 +1,11 @@
-//! A batch's results in memory, as rows of JSON, from which any format can be written.
+//! A batch's results in memory, from which any format can be written.
 
 use std::{io, sync::Arc};
 
 use serde_json::value::RawValue;
 
 use crate::{
+    analysis::{Analysis, Verdict},
     report::{
         batch::{Document, Format, Rows},
         board::Look,
@@ -15,8 +16,7 @@ use crate::{
 
 pub(crate) struct Recording {
     is_dry_run: bool,
-    /// Each with the row of each position that is analysed.
-    records: Vec<(Arc<Plan>, Vec<Arc<RawValue>>)>,
+    records: Vec<(Arc<Plan>, Vec<Analysis>)>,
 }
 
 fn rows_of(plan: &Plan) -> Rows {
@@ -53,25 +53,32 @@ impl Recording {
         &mut self,
         plan: &Plan,
         index: usize,
-        report: &PositionReport,
+        analysis: &Analysis,
     ) -> Arc<RawValue> {
-        let row: Arc<RawValue> = rows_of(plan)
-            .row(plan, &plan.positions[index], Some(report))
-            .into();
-        if let Some((_, rows)) = self.records.last_mut() {
-            rows.push(Arc::clone(&row));
+        if let Some((_, analyses)) = self.records.last_mut() {
+            analyses.push(analysis.clone());
         }
-        row
+        let planned = &plan.positions[index];
+        let report = PositionReport::in_record(analysis, planned);
+        rows_of(plan).row(plan, planned, Some(&report)).into()
+    }
+
+    /// About what the analyses take in memory.
+    pub(crate) fn bytes(&self) -> usize {
+        let analyses = self.records.iter().flat_map(|(_, analyses)| analyses);
+        let verdicts = analyses.flat_map(|analysis| &analysis.moves);
+        let bytes = |verdict: &Verdict| size_of::<Verdict>() + size_of_val(&verdict.line[..]);
+        verdicts.map(bytes).sum()
     }
 
     /// What the command would write to a file.
     pub(crate) fn write(&self, format: Format) -> io::Result<Vec<u8>> {
         let mut document = Document::new(format, Look::default(), self.is_dry_run);
         let mut out = Vec::new();
-        for (plan, rows) in &self.records {
+        for (plan, analyses) in &self.records {
             document.record(plan, &mut out)?;
-            for row in rows {
-                document.position(&serde_json::from_str(row.get())?, &mut out)?;
+            for analysis in analyses {
+                document.position(analysis, &mut out)?;
             }
         }
         document.end(&mut out)?;

@@ -6,17 +6,13 @@ use std::{
     sync::Arc,
 };
 
-use super::{destination::Output, journal::Journal, task::Sink};
+use super::{destination::Output, sidecar::SidecarWriter, task::Sink};
 use crate::{
-    analysis::beyond_the_data,
+    analysis::{Analysis, Risk, beyond_the_data},
     app::sources::remarks::{self, Warnings},
     error::Error,
-    report::{
-        batch::{Document, Format},
-        position::PositionReport,
-    },
-    study::batch::Plan,
-    study::ratings,
+    report::batch::{Document, Format},
+    study::{batch::Plan, ratings},
 };
 
 #[derive(Debug)]
@@ -47,7 +43,7 @@ pub(super) struct Results {
     output: Output,
     document: Document,
     is_dry_run: bool,
-    journal: Option<Journal>,
+    sidecar: Option<SidecarWriter>,
     records: u64,
     refused: u64,
     /// Those that were refused, and those that were cut off.
@@ -66,7 +62,7 @@ impl Results {
             document: Document::new(format, output.look, is_dry_run),
             output,
             is_dry_run,
-            journal: None,
+            sidecar: None,
             records: 0,
             refused: 0,
             faulty: 0,
@@ -79,51 +75,16 @@ impl Results {
         }
     }
 
-    pub(super) fn keep_journal(&mut self, journal: Journal) {
-        self.journal = Some(journal);
-    }
-
-    /// Writes a record that needs no checkpoint, since it comes from one.
-    pub(super) fn write_record(&mut self, plan: &Arc<Plan>) -> Result {
-        self.records += 1;
-        self.planned_positions += plan.positions.len();
-        self.refused += u64::from(plan.record.is_err());
-        if let Some(message) = remarks::fault_in(plan) {
-            self.faulty += 1;
-            tracing::error!("{message}");
-        }
-        remarks::log(self.warnings.about_plan(plan));
-        let written = self.document.record(plan, &mut self.output.stream);
-        self.checked(written)
-    }
-
-    pub(super) fn write_position(
-        &mut self,
-        plan: &Plan,
-        index: usize,
-        report: &PositionReport,
-    ) -> Result {
-        self.analysed_positions += 1;
-        self.unrated += u64::from(plan.lacks_rating && index == 0);
-        self.foreign_ratings += u64::from(plan.has_foreign_rating && index == 0);
-        self.beyond_the_data |= plan.positions[index].player.is_some()
-            && report
-                .risk
-                .as_ref()
-                .is_some_and(|risk| risk.beyond_the_data);
-        let out = &mut self.output.stream;
-        let written = self
-            .document
-            .position(report, out)
-            .and_then(|()| out.flush());
-        self.checked(written)
+    /// What came before this is not written to the sidecar, since it came from there.
+    pub(super) fn write_sidecar(&mut self, sidecar: SidecarWriter) {
+        self.sidecar = Some(sidecar);
     }
 
     /// Gives the number of records with a fault. `is_whole` says that this is not just one shard.
     pub(super) fn finish(mut self, is_whole: bool) -> Result<u64> {
         if is_whole && self.records == self.refused && self.output.replaces_earlier() {
             tracing::warn!("no record was read, so the earlier result stays");
-            self.journal.map(Journal::discard).transpose()?;
+            self.sidecar.map(SidecarWriter::discard).transpose()?;
             self.output.discard();
             return Ok(self.faulty);
         }
@@ -132,7 +93,7 @@ impl Results {
             .end(&mut self.output.stream)
             .and_then(|()| self.output.finish());
         self.checked(ended)?;
-        self.journal.map(Journal::finish).transpose()?;
+        self.sidecar.map(SidecarWriter::finish).transpose()?;
         if is_whole && self.planned_positions == 0 && self.records > self.refused {
             tracing::warn!("no position matches --player, --side, --from-ply and --to-ply");
         }
@@ -163,7 +124,7 @@ impl Results {
         }
         let out = &mut self.output.stream;
         let ended = self.document.end(out).and_then(|()| out.flush());
-        if self.journal.is_some() {
+        if self.sidecar.is_some() {
             tracing::warn!(
                 "{} is unfinished, with {} positions; --resume goes on from there",
                 self.output.name.display(),
@@ -186,16 +147,33 @@ impl Sink for Results {
     type Error = OutputError;
 
     fn record(&mut self, plan: &Arc<Plan>) -> Result {
-        if let Some(journal) = &mut self.journal {
-            journal.record(plan)?;
+        if let Some(sidecar) = &mut self.sidecar {
+            sidecar.record(plan, self.is_dry_run)?;
         }
-        self.write_record(plan)
+        self.records += 1;
+        self.planned_positions += plan.positions.len();
+        self.refused += u64::from(plan.record.is_err());
+        if let Some(message) = remarks::fault_in(plan) {
+            self.faulty += 1;
+            tracing::error!("{message}");
+        }
+        remarks::log(self.warnings.about_plan(plan));
+        let written = self.document.record(plan, &mut self.output.stream);
+        self.checked(written)
     }
 
-    fn position(&mut self, plan: &Plan, index: usize, report: &PositionReport) -> Result {
-        if let Some(journal) = &mut self.journal {
-            journal.position(index, report)?;
+    fn position(&mut self, plan: &Plan, index: usize, analysis: &Analysis) -> Result {
+        if let Some(sidecar) = &mut self.sidecar {
+            sidecar.position(index, analysis)?;
         }
-        self.write_position(plan, index, report)
+        self.analysed_positions += 1;
+        self.unrated += u64::from(index == 0 && plan.lacks_rating());
+        self.foreign_ratings += u64::from(index == 0 && plan.has_foreign_rating());
+        self.beyond_the_data |= plan.positions[index].player.is_some()
+            && analysis.risk.as_ref().is_some_and(Risk::is_beyond_the_data);
+        let out = &mut self.output.stream;
+        let written = self.document.position(analysis, out);
+        let written = written.and_then(|()| out.flush());
+        self.checked(written)
     }
 }

@@ -5,11 +5,10 @@ use std::{pin::pin, sync::Arc};
 use futures_util::{StreamExt, stream::BoxStream};
 
 use crate::{
-    analysis::Analyser,
+    analysis::{Analyser, Analysis},
     app::task::{Control, Progress, Task},
-    error::{Error, Result, refuse},
-    report::position::PositionReport,
-    study::batch::{self, Plan, Remainder, Selection, Step},
+    error::{Error, Result},
+    study::batch::{self, PendingRecord, Plan, Step},
 };
 
 /// Where a batch's results go.
@@ -23,14 +22,14 @@ pub(crate) trait Sink {
         &mut self,
         plan: &Plan,
         index: usize,
-        report: &PositionReport,
+        analysis: &Analysis,
     ) -> Result<(), Self::Error>;
 }
 
 pub(crate) struct Batch<'a, S> {
     /// `None` in a dry run.
     pub analyser: Option<Analyser>,
-    pub records: BoxStream<'static, Result<Remainder>>,
+    pub records: BoxStream<'static, Result<PendingRecord>>,
     pub sink: &'a mut S,
 }
 
@@ -38,13 +37,6 @@ pub(crate) struct Batch<'a, S> {
 pub(crate) enum Ending {
     Complete,
     Stopped,
-}
-
-pub(crate) fn checked_selection(selection: Selection) -> Result<Selection> {
-    match (selection.from_ply, selection.to_ply) {
-        (Some(from), Some(to)) if from > to => refuse!("--from-ply {from} is beyond --to-ply {to}"),
-        _ => Ok(selection),
-    }
 }
 
 impl<S: Sink> Task for Batch<'_, S> {
@@ -71,7 +63,7 @@ impl<S: Sink> Task for Batch<'_, S> {
 
 async fn analyse<S: Sink>(
     analyser: &Analyser,
-    records: BoxStream<'static, Result<Remainder>>,
+    records: BoxStream<'static, Result<PendingRecord>>,
     sink: &mut S,
     control: &Control,
 ) -> Result<(), S::Error> {
@@ -81,8 +73,7 @@ async fn analyse<S: Sink>(
         match step? {
             Step::Record(plan) => sink.record(&plan)?,
             Step::Position(plan, index, analysis) => {
-                let report = PositionReport::in_record(&analysis, &plan.positions[index]);
-                sink.position(&plan, index, &report)?;
+                sink.position(&plan, index, &analysis)?;
                 control.report(Progress::Done(1));
             }
         }
@@ -93,7 +84,7 @@ async fn analyse<S: Sink>(
 }
 
 async fn list<S: Sink>(
-    mut records: BoxStream<'static, Result<Remainder>>,
+    mut records: BoxStream<'static, Result<PendingRecord>>,
     sink: &mut S,
     control: &Control,
 ) -> Result<(), S::Error> {

@@ -2,10 +2,7 @@
 //! move reader either understands it or refuses it.
 
 use super::result;
-use crate::{
-    chess::dialect::Rules,
-    text::{DASHES, excerpt},
-};
+use crate::text::{DASHES, excerpt};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Token<'a> {
@@ -62,7 +59,7 @@ const LONGEST_WORD: usize = 200;
 /// The name of the tag that a text starts with.
 pub(crate) fn leading_tag_name(text: &str) -> Option<&str> {
     let inside = text.strip_prefix('[')?.trim_start();
-    let (name, rest) = inside.split_at(inside.find(|c| !is_in_tag_name(c, Rules::File))?);
+    let (name, rest) = inside.split_at(inside.find(|c| !is_in_tag_name(c))?);
     (!name.is_empty() && rest.trim_start().starts_with(['"', '“'])).then(|| name.trim_end())
 }
 
@@ -72,13 +69,13 @@ pub(crate) fn starts_with_tag(line: &str) -> bool {
 
 /// The length of the tag that a text starts with, if it is whole.
 pub(crate) fn tag_length(text: &str) -> Option<usize> {
-    let mut lexer = Lexer::new(text, Rules::File);
+    let mut lexer = Lexer::new(text);
     lexer.tag().ok().map(|_| text.len() - lexer.rest.len())
 }
 
 /// A game's tags, as far as they can be read, without its moves.
 pub(crate) fn read_tags(text: &str) -> Vec<(String, String)> {
-    let mut lexer = Lexer::new(text, Rules::File);
+    let mut lexer = Lexer::new(text);
     let mut tags = Vec::new();
     loop {
         match lexer.next() {
@@ -89,10 +86,8 @@ pub(crate) fn read_tags(text: &str) -> Vec<(String, String)> {
     }
 }
 
-fn is_in_tag_name(c: char, rules: Rules) -> bool {
-    c.is_alphanumeric()
-        || "_-+#=:".contains(c)
-        || (rules != Rules::FirstRelease && " ./'()".contains(c))
+fn is_in_tag_name(c: char) -> bool {
+    c.is_alphanumeric() || "_-+#=: ./'()".contains(c)
 }
 
 /// Whether the rest of a line is more of a tag's value, as after `[Event "The ["A"]` in `… group"]`.
@@ -106,16 +101,14 @@ pub(super) struct Lexer<'a> {
     text: &'a str,
     rest: &'a str,
     token_start: usize,
-    rules: Rules,
 }
 
 impl<'a> Lexer<'a> {
-    pub(super) fn new(text: &'a str, rules: Rules) -> Self {
+    pub(super) fn new(text: &'a str) -> Self {
         Self {
             text,
             rest: text,
             token_start: 0,
-            rules,
         }
     }
 
@@ -217,7 +210,7 @@ impl<'a> Lexer<'a> {
             .ok_or_else(malformed)?;
         let opened = !all[1 + name.len()..].starts_with('\n');
         let name = name.trim();
-        if !opened || name.is_empty() || !name.chars().all(|c| is_in_tag_name(c, self.rules)) {
+        if !opened || name.is_empty() || !name.chars().all(is_in_tag_name) {
             return Err(malformed());
         }
         let mut value = String::new();
@@ -226,7 +219,7 @@ impl<'a> Lexer<'a> {
             let after = chars.as_str();
             if matches!(c, '"' | '”')
                 && let Some(rest) = after.trim_start_matches(' ').strip_prefix(']')
-                && (self.rules == Rules::FirstRelease || !closes_tag_later(rest))
+                && !closes_tag_later(rest)
             {
                 self.rest = rest;
                 return Ok(Token::Tag(name, value));
@@ -243,8 +236,7 @@ impl<'a> Lexer<'a> {
 
     /// The next word's token, or `None` for what says nothing: a move number, dots or `e.p.`.
     fn word(&mut self) -> Option<Token<'a>> {
-        let is_current = self.rules != Rules::FirstRelease;
-        if is_current && let Some((result, length)) = result::leading(self.rest) {
+        if let Some((result, length)) = result::leading(self.rest) {
             self.take(length);
             return Some(Token::Result(result));
         }
@@ -256,7 +248,7 @@ impl<'a> Lexer<'a> {
             return Some(Token::Word(self.take(1)));
         }
         if let [b'(', piece, b')', ..] = self.rest.as_bytes()[end..]
-            && (b"QRBN".contains(&piece) || (is_current && b"DTLSACFP".contains(&piece)))
+            && b"QRBNDTLSACFP".contains(&piece)
         {
             end += 3;
         }
@@ -273,9 +265,7 @@ impl<'a> Lexer<'a> {
             || word.starts_with('0')
         {
             // A symbol or result that is joined to its move is the next token.
-            end = result::joined_in(word)
-                .filter(|_| is_current)
-                .unwrap_or(end);
+            end = result::joined_in(word).unwrap_or(end);
             end = symbol_start(&word[..end]).unwrap_or(end);
         } else if let Some((symbol, glyph)) =
             SYMBOLS.iter().find(|(symbol, _)| word.starts_with(symbol))

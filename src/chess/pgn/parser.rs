@@ -65,7 +65,7 @@ impl Clues {
 
 pub(super) fn attempt(text: &str, start: Start, language: Language, rules: Rules) -> Attempt {
     let mut parser = Parser {
-        lexer: Lexer::new(text, rules),
+        lexer: Lexer::new(text),
         token: None,
         language,
         rules,
@@ -125,7 +125,7 @@ impl Parser<'_> {
             self.advance()?;
             match &mut self.token {
                 Some(Token::Tag(name, value)) => {
-                    start.apply(name, value, self.rules)?;
+                    start.apply(name, value)?;
                     self.tags.push(((*name).to_owned(), std::mem::take(value)));
                 }
                 Some(Token::Comment(text)) => introduction.push((*text).to_owned()),
@@ -161,8 +161,7 @@ impl Parser<'_> {
         let setup = match tag(&self.tags, "FEN").filter(|text| !text.trim().is_empty()) {
             Some(text) => {
                 let mut setup = fen::read_setup(text)?;
-                self.dropped_rights = self.rules != Rules::FirstRelease
-                    && fen::drop_false_rights(&mut setup, text, start.chess960);
+                self.dropped_rights = fen::drop_false_rights(&mut setup, text, start.chess960);
                 setup
             }
             None => start
@@ -178,15 +177,14 @@ impl Parser<'_> {
         let Some(Token::Word(word)) = self.token else {
             return Ok(None);
         };
-        let played = notation::read_move_in(position, word, self.language, self.rules)?;
+        let played = notation::read_move_in(position, word, self.language)?;
         self.clues.note(word);
         Ok(Some(played))
     }
 
     /// Whether this word is the result `0-0`, and not castling.
     fn is_double_loss(&self, word: &str, main_line: &Variation, position: &Chess) -> bool {
-        let may_be = self.rules != Rules::FirstRelease
-            && !self.tags.is_empty()
+        let may_be = !self.tags.is_empty()
             && result::is_double_loss(word)
             && !self.lexer.follows_move_number()
             && self.lexer.has_only_comments_left();
@@ -304,7 +302,7 @@ impl Variation {
 
 impl Start {
     /// Checks a tag while the lexer is still on its line.
-    fn apply(&mut self, name: &str, value: &str, rules: Rules) -> Result<(), String> {
+    fn apply(&mut self, name: &str, value: &str) -> Result<(), String> {
         if name.eq_ignore_ascii_case("Variant") {
             let variant = value.to_lowercase().replace([' ', '-', '_'], "");
             match variant.as_str() {
@@ -324,9 +322,7 @@ impl Start {
             }
         } else if name.eq_ignore_ascii_case("FEN") && !value.trim().is_empty() {
             let mut setup = fen::read_setup(value)?;
-            if rules != Rules::FirstRelease {
-                fen::drop_false_rights(&mut setup, value, self.chess960);
-            }
+            fen::drop_false_rights(&mut setup, value, self.chess960);
             let tagged = fen::playable_position(setup, false)?;
             if self.position.as_ref().is_some_and(|given| *given != tagged) {
                 return Err("the FEN tag differs from the FEN given beside the game".to_owned());

@@ -16,6 +16,7 @@ use super::{
     writer::{Subject, Writer},
 };
 use crate::{
+    analysis::Analysis,
     report::{board::Look, position::PositionReport},
     study::batch::Plan,
 };
@@ -71,17 +72,14 @@ impl Document {
         self.writer.end_record(subject, plan.positions.len(), out)
     }
 
-    pub(crate) fn position(
-        &mut self,
-        report: &PositionReport,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
+    pub(crate) fn position(&mut self, analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
         let Some((plan, done)) = &mut self.open else {
             return Err(io::Error::other("a position came without its record"));
         };
         if let Ok(record) = &plan.record {
             let planned = &plan.positions[*done];
             let subject = Subject { plan, record };
+            let report = &PositionReport::in_record(analysis, planned);
             self.writer.position(subject, planned, Some(report), out)?;
             for (planned, first) in planned.in_variations().zip(&report.alternatives) {
                 let report = report.in_variation(first);

@@ -9,18 +9,17 @@ use futures_util::{StreamExt, stream};
 
 use super::{job::Job, query::BatchQuery, result::JobResult};
 use crate::{
-    analysis::{Analyser, settings::DEFAULT_TIME_CONTROL},
+    analysis::{Analyser, Analysis, settings::DEFAULT_TIME_CONTROL},
     app::{
-        batch::{Batch, Recording, Sink, checked_selection},
+        batch::{Batch, Recording, Sink},
         sources::{
             Opened, Source, Sources,
             remarks::{self, Warnings},
         },
         task::{Control, Task},
     },
-    report::position::PositionReport,
     server::{admission::Peer, error::ApiError, limits, query, state::Daemon},
-    study::batch::{Plan, Planner, Remainder, Selection, Shard},
+    study::batch::{Plan, PlanOptions, Planner, Shard},
 };
 
 const INPUT_NAME: &str = "input";
@@ -38,7 +37,7 @@ pub(super) async fn start(
     let options = query.analysis.options(&daemon)?;
     let analyser = Some(query::analyser(&daemon, &options)?).filter(|_| !query.dry_run);
     let time_control = options.time_control.unwrap_or(DEFAULT_TIME_CONTROL);
-    let selection = checked_selection(Selection {
+    let plan_options = PlanOptions {
         r#final: query.only_final,
         mainline: query.mainline,
         side: query.side,
@@ -47,11 +46,12 @@ pub(super) async fn start(
         to_ply: query.to_ply,
         chess960: query.chess960,
         auto_rating: query.analysis.has_auto_rating().then_some(time_control),
-    })?;
+    }
+    .checked()?;
     let shard = query.shard.map_or(Ok(Shard::WHOLE), |shard| shard.parse());
     let shard = shard.map_err(|advice| ApiError::BadRequest(format!("for a shard, {advice}")))?;
 
-    let planner = Planner::new(selection, shard);
+    let planner = Planner::new(plan_options, shard);
     let source = daemon.uploads.source(INPUT_NAME, query.input)?;
     let is_download = matches!(source, Source::Account(_));
     let mut sources = query.games.sources(vec![source], query.notation)?;
@@ -103,8 +103,9 @@ async fn run(input: Input, analyser: Option<Analyser>, mut sink: Publisher) {
             let ending = job
                 .until_cancelled(sink.run(analyser, plans, &control), &control)
                 .await;
+            let bytes = sink.plan_bytes + sink.recording.bytes();
             let result = JobResult::Batch(Box::new(sink.recording));
-            job.conclude(result, sink.plan_bytes, ending.err().as_ref());
+            job.conclude(result, bytes, ending.err().as_ref());
         }
         Err(error) => job.conclude(JobResult::Failed(error.clone()), 0, Some(&error)),
     }
@@ -176,15 +177,9 @@ impl Publisher {
         let text_bytes: usize = plans.iter().map(|plan| plan.raw.bytes()).sum();
         self.plan_bytes = positions(&plans) * POSITION_BYTES + text_bytes * INPUT_GROWTH;
         self.job.set_total(positions(&plans));
-        let remainder = |plan| {
-            Ok(Remainder {
-                plan: Arc::new(plan),
-                done: None,
-            })
-        };
         let batch = Batch {
             analyser,
-            records: stream::iter(plans).map(remainder).boxed(),
+            records: stream::iter(plans).map(|plan| Ok(plan.into())).boxed(),
             sink: &mut *self,
         };
         batch.run(control).await?;
@@ -218,15 +213,10 @@ impl Sink for Publisher {
         self.check_size()
     }
 
-    fn position(
-        &mut self,
-        plan: &Plan,
-        index: usize,
-        report: &PositionReport,
-    ) -> Result<(), ApiError> {
+    fn position(&mut self, plan: &Plan, index: usize, analysis: &Analysis) -> Result<(), ApiError> {
         self.job
-            .publish_position(self.recording.position(plan, index, report));
-        self.daemon.counters.count_position(report.work);
+            .publish_position(self.recording.position(plan, index, analysis));
+        self.daemon.counters.count_position(analysis.work);
         self.check_size()
     }
 }

@@ -1,15 +1,15 @@
 //! The positions of many records.
 
+mod options;
 mod path;
 mod plan;
-mod selection;
 mod shard;
 mod steps;
 
 pub(crate) use self::{
+    options::PlanOptions,
     path::{variation_moves, variation_path},
     plan::{Plan, PlannedPosition, Planner},
-    selection::Selection,
     shard::Shard,
-    steps::{Remainder, Step, analyse},
+    steps::{PendingRecord, Step, analyse},
 };

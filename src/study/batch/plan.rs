@@ -3,9 +3,9 @@
 use shakmaty::{Move, Position};
 
 use super::{
+    options::PlanOptions,
     path::variation_path,
-    selection::Selection,
-    shard::{Dealer, Shard},
+    shard::{Loads, Shard},
 };
 use crate::{
     chess::{
@@ -15,8 +15,10 @@ use crate::{
     },
     human::Player,
     input::{RawRecord, Record},
+    study::ratings,
 };
 
+/// A record, and those of its positions that are to be analysed.
 pub(crate) struct Plan {
     /// Among the records of all inputs, from 0.
     pub sequence: u64,
@@ -29,10 +31,6 @@ pub(crate) struct Plan {
     /// Why it is refused, or the illegal move before which it is cut off.
     pub fault: Option<Fault>,
     pub positions: Vec<PlannedPosition>,
-    /// Ratings are taken from the record, and it has none for a side that is analysed.
-    pub lacks_rating: bool,
-    /// They are taken from the record, and are not on Lichess's scale.
-    pub has_foreign_rating: bool,
 }
 
 /// One position of a record.
@@ -45,6 +43,7 @@ pub(crate) struct PlannedPosition {
     pub played: Option<Option<Move>>,
     /// The path and the first move of each variation that branches off here.
     pub alternatives: Vec<(String, Move)>,
+    /// Set only if ratings come from the record.
     pub player: Option<Player>,
 }
 
@@ -74,9 +73,32 @@ impl Plan {
         input: usize,
         file: &str,
         raw: RawRecord,
-        selection: &Selection,
+        options: &PlanOptions,
     ) -> Self {
-        let read = raw.read(selection.chess960);
+        let read = raw.read(options.chess960);
+        Self::of_record(sequence, input, file, raw, read, options)
+    }
+
+    /// The same record of the batch, with another reading of its text.
+    pub(crate) fn with_record(&self, read: Result<Record, Fault>, options: &PlanOptions) -> Self {
+        Self::of_record(
+            self.sequence,
+            self.input,
+            &self.file,
+            self.raw.clone(),
+            read,
+            options,
+        )
+    }
+
+    fn of_record(
+        sequence: u64,
+        input: usize,
+        file: &str,
+        raw: RawRecord,
+        read: Result<Record, Fault>,
+        options: &PlanOptions,
+    ) -> Self {
         let fault = match &read {
             Ok(record) => record.fault.clone(),
             Err(fault) => Some(fault.clone()),
@@ -84,19 +106,11 @@ impl Plan {
         let record =
             read.map_err(|fault| format!("{}: {}", raw.place(file, fault.line), fault.cause));
         let mut positions = Vec::new();
-        let mut lacks_rating = false;
         if let Ok(record) = &record {
-            let sides = BySide::new(|side| {
-                selection
-                    .includes_side(record, side)
-                    .then(|| selection.player(record, side))
-            });
-            lacks_rating = Side::BOTH
-                .iter()
-                .any(|&side| matches!(sides.get(side), Some(Some((_, false)))));
             let mut walk = Walk {
-                selection,
-                sides,
+                options,
+                is_included: BySide::new(|side| options.includes_side(record, side)),
+                players: BySide::new(|side| options.player(record, side)),
                 positions: &mut positions,
             };
             let start = GameState::new(record.game.start.clone());
@@ -107,13 +121,30 @@ impl Plan {
             input,
             file: file.to_owned(),
             raw,
-            has_foreign_rating: (record.as_ref())
-                .is_ok_and(|record| selection.takes_foreign_rating(record)),
             record,
             fault,
             positions,
-            lacks_rating,
         }
+    }
+
+    /// Whether a stand-in was used for a rating that was to come from the record.
+    pub(crate) fn lacks_rating(&self) -> bool {
+        let lacks = |record| {
+            self.rated_sides()
+                .any(|side| ratings::rating_of(record, side).is_none())
+        };
+        self.record.as_ref().is_ok_and(lacks)
+    }
+
+    /// Whether ratings that are not on Lichess's scale were taken from the record.
+    pub(crate) fn has_foreign_rating(&self) -> bool {
+        self.rated_sides().next().is_some() && self.record.as_ref().is_ok_and(ratings::is_foreign)
+    }
+
+    /// The side to move in each position whose rating comes from the record.
+    fn rated_sides(&self) -> impl Iterator<Item = Side> {
+        let rated = self.positions.iter().filter(|one| one.player.is_some());
+        rated.map(|one| one.state.position().turn().into())
     }
 
     /// Each legal move is a search, and so is each position.
@@ -123,25 +154,28 @@ impl Plan {
     }
 }
 
+/// Collects the wanted positions of a game's tree.
 struct Walk<'a> {
-    selection: &'a Selection,
-    /// `None` for a side that is left out.
-    sides: BySide<Option<Option<(Player, bool)>>>,
+    options: &'a PlanOptions,
+    is_included: BySide<bool>,
+    players: BySide<Option<Player>>,
     positions: &'a mut Vec<PlannedPosition>,
 }
 
 impl Walk<'_> {
     /// A variation's first position belongs to the line that it branches from.
     fn line(&mut self, variation: &Variation, mut state: GameState, first_ply: usize, path: &str) {
-        let selection = self.selection;
-        let follows_variations = !(selection.mainline || selection.r#final);
+        let options = self.options;
+        let follows_variations = !(options.mainline || options.r#final);
         for index in 0..=variation.nodes.len() {
             let ply = first_ply + index;
             let node = variation.nodes.get(index);
+            let side = state.position().turn().into();
             let is_wanted = (index > 0 || path.is_empty())
-                && selection.includes_ply(ply)
-                && !(selection.r#final && node.is_some());
-            if is_wanted && let Some(player) = self.sides.get(state.position().turn().into()) {
+                && *self.is_included.get(side)
+                && options.includes_ply(ply)
+                && !(options.r#final && node.is_some());
+            if is_wanted {
                 let branching = node.filter(|_| follows_variations);
                 self.positions.push(PlannedPosition {
                     ply,
@@ -150,7 +184,7 @@ impl Walk<'_> {
                     played: node.map(|node| node.played),
                     alternatives: branching
                         .map_or(Vec::new(), |node| alternatives(node, path, ply)),
-                    player: player.map(|(player, _)| player),
+                    player: *self.players.get(side),
                 });
             }
             let Some(node) = node else { return };
@@ -194,26 +228,27 @@ fn alternatives(node: &Node, path: &str, ply: usize) -> Vec<(String, Move)> {
 
 /// Numbers the records of a batch, and plans those of one shard.
 pub(crate) struct Planner {
-    selection: Selection,
+    options: PlanOptions,
     shard: Shard,
-    dealer: Dealer,
+    loads: Loads,
     sequence: u64,
 }
 
 impl Planner {
-    pub(crate) fn new(selection: Selection, shard: Shard) -> Self {
+    pub(crate) fn new(options: PlanOptions, shard: Shard) -> Self {
         Self {
-            selection,
+            options,
             shard,
-            dealer: Dealer::new(shard.count),
+            loads: Loads::new(shard.count),
             sequence: 0,
         }
     }
 
     /// `None` if the record is another shard's.
     pub(crate) fn plan(&mut self, input: usize, file: &str, raw: RawRecord) -> Option<Plan> {
-        let plan = Plan::new(self.sequence, input, file, raw, &self.selection);
+        let plan = Plan::new(self.sequence, input, file, raw, &self.options);
         self.sequence += 1;
-        (self.shard.count == 1 || self.dealer.deal(plan.cost()) == self.shard.index).then_some(plan)
+        (self.shard.count == 1 || self.loads.assign(plan.cost()) == self.shard.index)
+            .then_some(plan)
     }
 }

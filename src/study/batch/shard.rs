@@ -41,21 +41,23 @@ impl fmt::Display for Shard {
     }
 }
 
-/// Gives each record to the shard with the least work so far. Every shard reads the whole input
-/// and so deals alike. Parts that users keep rely on this rule: it must not change.
-pub(super) struct Dealer(BinaryHeap<Reverse<(u64, u32)>>);
+/// The work that each shard has so far, with its index.
+pub(super) struct Loads(BinaryHeap<Reverse<(u64, u32)>>);
 
-impl Dealer {
+impl Loads {
     pub(super) fn new(count: u32) -> Self {
         Self((1..=count).map(|index| Reverse((0, index))).collect())
     }
 
-    pub(super) fn deal(&mut self, cost: u64) -> u32 {
-        let Some(mut idlest) = self.0.peek_mut() else {
+    /// Gives a record to the shard with the least work, and names that shard. Every shard reads the
+    /// whole input and so comes to the same split. Parts that users keep rely on this rule.
+    pub(super) fn assign(&mut self, cost: u64) -> u32 {
+        let Some(mut lightest) = self.0.peek_mut() else {
             return 1;
         };
-        idlest.0.0 += cost;
-        idlest.0.1
+        let Reverse((load, index)) = &mut *lightest;
+        *load += cost;
+        *index
     }
 }
 
@@ -65,9 +67,9 @@ mod tests {
 
     #[test]
     fn a_long_record_is_balanced_by_short_ones() {
-        let mut dealer = Dealer::new(2);
+        let mut loads = Loads::new(2);
         assert_eq!(
-            [9, 3, 3, 3, 1, 1].map(|cost| dealer.deal(cost)),
+            [9, 3, 3, 3, 1, 1].map(|cost| loads.assign(cost)),
             [1, 2, 2, 2, 1, 2]
         );
     }

@@ -10,11 +10,20 @@ use crate::{
     error::Result,
 };
 
-/// What is still to be done of a record.
-pub(crate) struct Remainder {
+/// A record that is not yet analysed to its end.
+pub(crate) struct PendingRecord {
     pub plan: Arc<Plan>,
     /// How many of its positions are done, if it has been begun.
     pub done: Option<usize>,
+}
+
+impl From<Plan> for PendingRecord {
+    fn from(plan: Plan) -> Self {
+        Self {
+            plan: Arc::new(plan),
+            done: None,
+        }
+    }
 }
 
 pub(crate) enum Step {
@@ -27,7 +36,7 @@ pub(crate) enum Step {
 /// The positions of neighbouring records are searched side by side, so no engine waits between them.
 pub(crate) fn analyse<'a>(
     analyser: &'a Analyser,
-    records: impl Stream<Item = Result<Remainder>> + 'a,
+    records: impl Stream<Item = Result<PendingRecord>> + 'a,
     requester: &'a Requester,
 ) -> impl Stream<Item = Result<Step>> + 'a {
     let analyse = move |(order, place): (usize, Result<Place>)| async move {
@@ -54,8 +63,8 @@ pub(crate) fn analyse<'a>(
 /// A record's beginning, or one of its positions.
 type Place = (Arc<Plan>, Option<usize>);
 
-fn places(record: Result<Remainder>) -> Vec<Result<Place>> {
-    let Remainder { plan, done } = match record {
+fn places(record: Result<PendingRecord>) -> Vec<Result<Place>> {
+    let PendingRecord { plan, done } = match record {
         Ok(record) => record,
         Err(error) => return vec![Err(error)],
     };

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     chess::side::Side,
+    error::{Result, refuse},
     human::Player,
     input::{Record, names},
     study::ratings,
@@ -12,9 +13,10 @@ use crate::{
 /// What stands in for a rating that a record does not give.
 const UNKNOWN_RATING: u16 = 1500;
 
+/// A sidecar stores these under the names of their flags.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Selection {
+pub(crate) struct PlanOptions {
     pub r#final: bool,
     pub mainline: bool,
     pub side: Option<Side>,
@@ -22,11 +24,20 @@ pub(crate) struct Selection {
     pub from_ply: Option<usize>,
     pub to_ply: Option<usize>,
     pub chess960: bool,
-    /// Each side's rating comes from the record, and so does the time control where it has one.
+    /// Set if ratings and clocks come from the records. It stands in for a clock that one lacks.
     pub auto_rating: Option<[u32; 2]>,
 }
 
-impl Selection {
+impl PlanOptions {
+    pub(crate) fn checked(self) -> Result<Self> {
+        match (self.from_ply, self.to_ply) {
+            (Some(from), Some(to)) if from > to => {
+                refuse!("--from-ply {from} is beyond --to-ply {to}")
+            }
+            _ => Ok(self),
+        }
+    }
+
     pub(super) fn includes_side(&self, record: &Record, side: Side) -> bool {
         let is_player = |wanted: &String| {
             record
@@ -40,13 +51,13 @@ impl Selection {
         (self.from_ply.unwrap_or(0)..=self.to_ply.unwrap_or(usize::MAX)).contains(&ply)
     }
 
-    /// The side's player if ratings come from the record, and whether the record gave the rating.
-    pub(super) fn player(&self, record: &Record, side: Side) -> Option<(Player, bool)> {
-        let player = ratings::player(record, side, UNKNOWN_RATING, self.auto_rating?);
-        Some((player, ratings::rating_of(record, side).is_some()))
-    }
-
-    pub(super) fn takes_foreign_rating(&self, record: &Record) -> bool {
-        self.auto_rating.is_some() && ratings::is_foreign(record)
+    /// The side's player, if ratings come from the record.
+    pub(super) fn player(&self, record: &Record, side: Side) -> Option<Player> {
+        Some(ratings::player(
+            record,
+            side,
+            UNKNOWN_RATING,
+            self.auto_rating?,
+        ))
     }
 }

@@ -1,7 +1,6 @@
 //! Writes a sidecar, a position at a time.
 
 use std::{
-    collections::VecDeque,
     fs::{self, File},
     io::{self, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
@@ -10,26 +9,29 @@ use std::{
 use serde::Serialize;
 
 use super::{
+    analysis::StoredAnalysis,
     header::Header,
-    paths,
-    sidecar::{LastLine, PositionLine, RecordLine, Sidecar},
+    lines::{AnalysisLine, LastLine, RecordLine},
+    reader::SidecarReader,
 };
 use crate::{
+    analysis::Analysis,
+    app::batch::paths,
     error::{Error, Result},
-    report::{json, position::PositionReport},
+    report::json,
     study::batch::Plan,
 };
 
-pub(super) struct Journal {
+pub(in crate::app::batch) struct SidecarWriter {
     file: File,
     path: PathBuf,
     complete_path: PathBuf,
     records: u64,
 }
 
-impl Journal {
+impl SidecarWriter {
     /// Opens the unfinished sidecar, with what `earlier` holds. [`Self::begin`] or [`Self::continue_after`] comes next.
-    pub(super) fn open(output: &Path, earlier: Option<&Sidecar>) -> Result<Self> {
+    pub fn open(output: &Path, earlier: Option<&SidecarReader>) -> Result<Self> {
         let path = paths::unfinished_sidecar(output);
         let open = || {
             if let Some(complete) = earlier.filter(|earlier| earlier.path != path) {
@@ -50,35 +52,31 @@ impl Journal {
         })
     }
 
-    pub(super) fn begin(&mut self, header: &Header) -> Result<()> {
+    pub fn begin(&mut self, header: &Header) -> Result<()> {
         self.truncate(0)?;
         self.write(header)
     }
 
     /// Drops what follows the last line that was taken.
-    pub(super) fn continue_after(&mut self, earlier: &Sidecar) -> Result<()> {
+    pub fn continue_after(&mut self, earlier: &SidecarReader) -> Result<()> {
         self.records = earlier.taken_records;
         self.truncate(earlier.taken_bytes)
     }
 
-    pub(super) fn record(&mut self, plan: &Plan) -> Result<()> {
+    pub fn record(&mut self, plan: &Plan, is_dry_run: bool) -> Result<()> {
         self.records += 1;
-        self.write(&RecordLine {
-            sequence: plan.sequence,
-            input: plan.input,
-            record: &plan.raw,
-            reports: VecDeque::new(),
-        })
+        self.write(&RecordLine::new(plan, is_dry_run))
     }
 
-    pub(super) fn position(&mut self, position: usize, report: &PositionReport) -> Result<()> {
-        self.write(&PositionLine { position, report })
+    pub fn position(&mut self, position: usize, analysis: &Analysis) -> Result<()> {
+        let analysis = StoredAnalysis::new(analysis);
+        self.write(&AnalysisLine { position, analysis })
     }
 
-    pub(super) fn finish(mut self) -> Result<()> {
+    pub fn finish(mut self) -> Result<()> {
         self.write(&LastLine {
             complete: true,
-            records: Some(self.records),
+            records: self.records,
         })?;
         let kept = self
             .file
@@ -87,7 +85,7 @@ impl Journal {
         self.checked(kept)
     }
 
-    pub(super) fn discard(self) -> Result<()> {
+    pub fn discard(self) -> Result<()> {
         self.checked(fs::remove_file(&self.path))
     }
 

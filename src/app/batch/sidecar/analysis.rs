@@ -1,0 +1,201 @@
+//! One position's analysis as a sidecar holds it. What can be worked out from the rest is left out.
+
+use std::{ops::Not, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+use shakmaty::{Chess, Move, Position};
+
+use super::{
+    header::Header,
+    lines::{read_move, write_move},
+};
+use crate::{
+    analysis::{Analysis, Metrics, Miss, Risk, RiskAtRating, Verdict, link_to_best},
+    chess::score::{Eval, Outcome, Score},
+    engine::evaluator::Work,
+    human::Player,
+    metric::classify::{Class, Flag},
+    motif::Reason,
+    study::batch::PlannedPosition,
+};
+
+/// Moves are in UCI, and scores are from the mover's view.
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredAnalysis {
+    pub moves: Vec<StoredVerdict>,
+    pub own_search: Option<(u8, Eval)>,
+    pub sharpness_range: Option<[f64; 2]>,
+    pub flags: Vec<Flag>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub risk: Option<StoredRisk>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub traps: Vec<StoredVerdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub metrics: Option<Metrics>,
+    pub work: Work,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct StoredVerdict {
+    pub uci: String,
+    pub score: Eval,
+    pub loss: f64,
+    pub class: Class,
+    pub depth: u8,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub bound: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<Outcome>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub too_slow: bool,
+    /// With spaces between its moves.
+    pub line: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<Reason>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredRisk {
+    pub rating: u16,
+    pub opponent_lead: i16,
+    pub time_control: [u32; 2],
+    pub chances: Vec<(String, f64)>,
+    pub bad_chances: Vec<(String, f64)>,
+    pub blunder: f64,
+    pub by_rating: Vec<RiskAtRating>,
+    pub expected_loss: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub miss: Option<(String, Miss)>,
+}
+
+impl StoredAnalysis {
+    pub(super) fn new(analysis: &Analysis) -> Self {
+        Self {
+            moves: analysis.moves.iter().map(StoredVerdict::new).collect(),
+            own_search: (analysis.own_search).map(|(depth, score)| (depth, score.eval())),
+            sharpness_range: analysis.sharpness_range,
+            flags: analysis.flags.clone(),
+            risk: analysis.risk.as_ref().map(StoredRisk::new),
+            traps: analysis.traps.iter().map(StoredVerdict::new).collect(),
+            metrics: analysis.metrics,
+            work: analysis.work,
+        }
+    }
+
+    /// `None` if it is not about this position.
+    pub(super) fn restore(self, planned: &PlannedPosition, header: &Header) -> Option<Analysis> {
+        let position = planned.state.position();
+        let restore_all = |stored: Vec<StoredVerdict>| -> Option<Vec<Verdict>> {
+            let verdicts = stored.into_iter().map(|one| one.restore(position));
+            verdicts.collect()
+        };
+        let mut moves = restore_all(self.moves)?;
+        link_to_best(&mut moves);
+        let mut traps = restore_all(self.traps)?;
+        for trap in &mut traps {
+            trap.better = moves.first().cloned().map(Arc::new);
+        }
+        let risk = match self.risk {
+            Some(risk) => Some(risk.restore(position, &traps)?),
+            None => None,
+        };
+        let player = risk.as_ref().map(|risk| risk.player).or(planned.player);
+        Some(Analysis {
+            state: planned.state.clone(),
+            engine: header.engine_name()?.to_owned(),
+            settings: header.settings_for(player)?,
+            moves,
+            own_search: (self.own_search).map(|(depth, eval)| (depth, Score::new(eval))),
+            sharpness_range: self.sharpness_range,
+            flags: self.flags,
+            risk,
+            traps,
+            metrics: self.metrics,
+            work: self.work,
+        })
+    }
+}
+
+impl StoredVerdict {
+    fn new(verdict: &Verdict) -> Self {
+        Self {
+            uci: write_move(verdict.legal),
+            score: verdict.score.eval(),
+            loss: verdict.loss,
+            class: verdict.class,
+            depth: verdict.depth,
+            bound: verdict.is_bound,
+            table: verdict.table,
+            too_slow: verdict.is_too_slow,
+            line: write_line(&verdict.line),
+            why: verdict.why.clone(),
+        }
+    }
+
+    fn restore(self, position: &Chess) -> Option<Verdict> {
+        let mut position = position.clone();
+        let mut play = |uci: &str| {
+            let legal = read_move(&position, uci)?;
+            position.play_unchecked(legal);
+            Some(legal)
+        };
+        let legal = play(&self.uci)?;
+        let line: Option<_> = self.line.split_whitespace().map(play).collect();
+        Some(Verdict {
+            legal,
+            score: Score::new(self.score),
+            loss: self.loss,
+            class: self.class,
+            depth: self.depth,
+            is_bound: self.bound,
+            table: self.table,
+            is_too_slow: self.too_slow,
+            line: line?,
+            why: self.why,
+            better: None,
+        })
+    }
+}
+
+pub(super) fn write_line(moves: &[Move]) -> String {
+    let words: Vec<String> = moves.iter().copied().map(write_move).collect();
+    words.join(" ")
+}
+
+impl StoredRisk {
+    fn new(risk: &Risk) -> Self {
+        let write = |&(legal, chance): &(Move, f64)| (write_move(legal), chance);
+        Self {
+            rating: risk.player.rating,
+            opponent_lead: risk.player.opponent_lead,
+            time_control: [risk.player.base_seconds, risk.player.increment_seconds],
+            chances: risk.chances.iter().map(write).collect(),
+            bad_chances: risk.bad_chances.iter().map(write).collect(),
+            blunder: risk.blunder,
+            by_rating: risk.by_rating.clone(),
+            expected_loss: risk.expected_loss,
+            miss: (risk.stored_miss).map(|(legal, miss)| (write_move(legal), miss)),
+        }
+    }
+
+    fn restore(self, position: &Chess, traps: &[Verdict]) -> Option<Risk> {
+        let read = |(uci, chance): &(String, f64)| Some((read_move(position, uci)?, *chance));
+        let [base_seconds, increment_seconds] = self.time_control;
+        Some(Risk {
+            player: Player {
+                rating: self.rating,
+                opponent_lead: self.opponent_lead,
+                base_seconds,
+                increment_seconds,
+            },
+            chances: self.chances.iter().map(read).collect::<Option<_>>()?,
+            bad_chances: self.bad_chances.iter().map(read).collect::<Option<_>>()?,
+            blunder: self.blunder,
+            by_rating: self.by_rating,
+            expected_loss: self.expected_loss,
+            traps: traps.iter().map(|trap| trap.legal).collect(),
+            stored_miss: (self.miss)
+                .and_then(|(uci, miss)| Some((read_move(position, &uci)?, miss))),
+        })
+    }
+}
