@@ -10,7 +10,7 @@ pub(crate) mod find;
 pub(crate) mod opponent;
 mod options;
 pub(crate) mod prepare;
-mod repertoire;
+pub(crate) mod repertoire;
 pub(crate) mod review;
 pub(crate) mod save;
 #[cfg(feature = "cli")]

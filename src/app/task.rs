@@ -7,6 +7,7 @@ use tokio::sync::watch;
 use crate::{
     analysis::Requester,
     engine::evaluator::Client,
+    error::{Error, Result},
     note::{Naming, Note, Notes},
 };
 
@@ -110,4 +111,12 @@ impl Control {
             ..self.requester()
         }
     }
+}
+
+/// Does work that would hold up the runtime on a thread of its own.
+pub(super) async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let ended = tokio::task::spawn_blocking(work).await;
+    ended.unwrap_or_else(|cause| Err(Error::Io(cause.to_string())))
 }

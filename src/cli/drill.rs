@@ -28,7 +28,7 @@ Examples:
 pub(super) struct Arguments {
     /// Homework from `review`, other puzzles with their solutions, or a repertoire
     file: PathBuf,
-    /// The side that you play [default: the file's, else the one with fewer alternatives]
+    /// The side that you play [default: each chapter's, by its Orientation tag or its moves]
     #[arg(long, value_parser = side())]
     side: Option<Side>,
     /// Also ask what is not due yet

@@ -10,7 +10,7 @@ use crate::{
 
 /// The slope of Lichess's winning chance, for each centipawn.
 const WINNING_CHANCE_SLOPE: f64 = 0.003_682_08;
-pub(super) const DECIDED_CENTIPAWNS: i32 = 300;
+pub(crate) const DECIDED_CENTIPAWNS: i32 = 300;
 
 /// The unit in which a move's loss is measured.
 ///

@@ -25,10 +25,10 @@ pub(crate) async fn run<C: Console>(
 ) -> Result<(), C::Stop> {
     let mut question = training.question().await?;
     if question.is_none() {
-        let standing = training.standing().text();
-        return console.show(&format!("{standing} Add --all to practise anyway.\n"));
+        let summary = drill::summary(&training.summary());
+        return console.show(&format!("{summary} Add --all to practise anyway.\n"));
     }
-    console.show(&format!("{}\n{HELP}", training.standing().text()))?;
+    console.show(&format!("{}\n{HELP}", drill::summary(&training.summary())))?;
     while let Some(open) = &question {
         show(open, console)?;
         if take_answers(open, training, console).await?.is_break() {
@@ -38,7 +38,7 @@ pub(crate) async fn run<C: Console>(
     }
     console.show(&format!(
         "\n{}\n",
-        paint(STRONG, training.standing().text())
+        paint(STRONG, drill::summary(&training.summary()))
     ))
 }
 
@@ -82,7 +82,7 @@ async fn take_answers<C: Console>(
             Ok(played) => {
                 let feedback = training.answer(played).await?;
                 console.show(&(drill::feedback(&feedback) + "\n"))?;
-                if feedback.outcome.ends_the_question() {
+                if feedback.grade.ends_the_question() {
                     return Ok(ControlFlow::Continue(()));
                 }
             }

@@ -8,98 +8,120 @@ use super::{
     style::{of_class, paint},
 };
 use crate::{
-    metric::classify::Class,
-    study::drill::{Feedback, Kind, Outcome, Question, Tally},
+    analysis::Verdict,
+    metric::classify::{Class, DECIDED_CENTIPAWNS},
+    study::drill::{AnswerCounts, DrillSummary, Feedback, Grade, Question, QuestionKind},
     text::printable,
 };
 
 const HOUR: i64 = 3600;
 
-/// Where a player is with a file.
-pub(crate) struct Standing {
-    /// So many moves are new or due, of so many.
-    pub due: usize,
-    pub moves: usize,
-    pub tally: Tally,
-    /// Seconds until the first move that has been seen is due.
-    pub wait: Option<i64>,
-}
-
-impl Standing {
-    pub(crate) fn text(&self) -> String {
-        let Tally { right, missed } = self.tally;
-        let score = (right + missed > 0).then(|| format!("{right} right, {missed} missed. "));
-        let outlook = match (self.due, self.wait.map(|wait| (wait + HOUR - 1) / HOUR)) {
-            (0, Some(..=1)) => "Nothing is due. Come back in an hour.".to_owned(),
-            (0, Some(hours @ ..48)) => format!("Nothing is due. Come back in {hours} hours."),
-            (0, Some(hours)) => format!("Nothing is due. Come back in {} days.", (hours + 12) / 24),
-            (due, _) => format!("Moves that are new or due: {due} of {}.", self.moves),
-        };
-        score.unwrap_or_default() + &outlook
-    }
+pub(crate) fn summary(summary: &DrillSummary) -> String {
+    let AnswerCounts { right, missed } = summary.answers;
+    let score = (right + missed > 0).then(|| format!("{right} right, {missed} missed. "));
+    let hours = summary.wait.map(|wait| (wait + HOUR - 1) / HOUR);
+    let outlook = match (summary.due, hours) {
+        (0, Some(..=1)) => "Nothing is due. Come back in an hour.".to_owned(),
+        (0, Some(hours @ ..48)) => format!("Nothing is due. Come back in {hours} hours."),
+        (0, Some(hours)) => format!("Nothing is due. Come back in {} days.", (hours + 12) / 24),
+        (due, _) => format!("Moves that are new or due: {due} of {}.", summary.moves),
+    };
+    score.unwrap_or_default() + &outlook
 }
 
 /// What the player is to do.
 pub(crate) fn task(question: &Question) -> String {
-    let side = question
-        .line
-        .end_position()
-        .turn()
-        .fold_wb("White", "Black");
-    match question.kind {
-        Kind::Puzzle if question.is_first && !question.introduction.is_empty() => {
+    let turn = question.line.end_position().turn();
+    let side = turn.fold_wb("White", "Black");
+    let task = match question.kind {
+        QuestionKind::Puzzle if question.is_first && !question.introduction.is_empty() => {
             printable(&question.introduction)
         }
-        Kind::Puzzle if question.is_first => format!("{side} to move: find the best move."),
-        Kind::Puzzle => format!("Go on: {side} to move."),
+        QuestionKind::Puzzle if question.is_first || question.is_retry => {
+            format!("{side} to move: find the best move.")
+        }
+        QuestionKind::Puzzle => format!("Go on: {side} to move."),
         _ if question.follows_a_mistake => {
             format!("That move is a mistake. {side} to move: punish it.")
         }
         _ => format!("{side} to move: what do you play?"),
+    };
+    if question.is_retry {
+        format!("Once more. {task}")
+    } else {
+        task
     }
 }
 
 pub(crate) fn hint(solution: Move) -> String {
     let pieces = ["pawn", "knight", "bishop", "rook", "queen", "king"];
     let from = solution.from().unwrap_or(solution.to());
-    format!(
-        "Move the {} on {from}.",
-        pieces[solution.role() as usize - 1]
-    )
+    let piece = pieces[solution.role() as usize - 1];
+    format!("Move the {piece} on {from}.")
 }
 
 /// It gives no solution away while the question stands.
 pub(crate) fn feedback(feedback: &Feedback) -> String {
-    let Feedback {
-        position, verdict, ..
-    } = feedback;
+    let position = &feedback.position;
     let played = numbered(position, &[feedback.played]);
     let good = |words| paint(of_class(Class::Ok), words);
-    let line = verdict.as_ref().map(|found| {
-        let line = numbered(position, &found.with_line(1 + beginning(&found.line).len()));
-        format!("The engine's line is {line}.")
-    });
-    let note = line.unwrap_or_else(|| printable(&feedback.comment));
-    let text = match (feedback.outcome, verdict) {
-        (Outcome::Right, _) => format!("{} {played}. {note}", good("Right:")),
-        (Outcome::Shown, _) => format!("The move is {played}. {note}"),
-        (Outcome::AlsoGood, _) => {
+    let verdict = feedback.verdict.as_ref();
+    let objection = verdict.and_then(|verdict| objection(feedback, verdict));
+    let note = match verdict.filter(|_| feedback.kind == QuestionKind::Punishment) {
+        Some(verdict) => format!("The engine's line is {}.", engine_line(feedback, verdict)),
+        None => printable(&feedback.comment),
+    };
+    let text = match (feedback.grade, objection) {
+        (Grade::Right, Some(objection)) => {
+            format!("{played} is the file's move, {objection} {note}")
+        }
+        (Grade::Shown, Some(objection)) => {
+            format!("The file's move is {played}, {objection} {note}")
+        }
+        (Grade::Right, None) => format!("{} {played}. {note}", good("Right:")),
+        (Grade::Shown, None) => format!("The move is {played}. {note}"),
+        (Grade::AlsoGood, _) => {
             let solution = numbered(position, &[feedback.solution]);
-            format!(
-                "{} {played}. The main solution is {solution}.",
-                good("Good too:")
-            )
+            let praise = good("Good too:");
+            format!("{praise} {played}. The main solution is {solution}.")
         }
-        (Outcome::NotInRepertoire, _) => {
-            format!(
-                "{} {played}, but your repertoire has another. Try again.",
-                good("A good move:")
-            )
+        (Grade::NotInRepertoire, _) => {
+            let praise = good("A good move:");
+            format!("{praise} {played}, but your repertoire has another. Try again.")
         }
-        (Outcome::Wrong, Some(found)) if found.is_mistake() => {
-            format!("Wrong: {} Try again.", coaching::warning(position, found))
-        }
-        (Outcome::Wrong, _) => format!("Wrong: the file rejects {played}. Try again."),
+        (Grade::Wrong, _) => match verdict.filter(|verdict| verdict.is_mistake()) {
+            Some(verdict) => format!("Wrong: {} Try again.", coaching::warning(position, verdict)),
+            None => format!("Wrong: the file rejects {played}. Try again."),
+        },
     };
     text.trim_end().to_owned()
+}
+
+/// What the engine has against the file's own move: that it is an error, or that the game is lost.
+fn objection(feedback: &Feedback, verdict: &Verdict) -> Option<String> {
+    let position = &feedback.position;
+    let is_lost = verdict.score.clamped_centipawns() <= -DECIDED_CENTIPAWNS;
+    if feedback.kind == QuestionKind::Punishment {
+        None
+    } else if feedback.puzzle_goes_on {
+        (verdict.is_error()).then(|| "but the engine takes it for a mistake.".to_owned())
+    } else if verdict.is_error() {
+        let headline = coaching::headline(position, verdict);
+        Some(format!(
+            "but {headline}. {}",
+            coaching::details(position, verdict)
+        ))
+    } else {
+        is_lost.then(|| {
+            format!(
+                "but the position is lost: {}.",
+                engine_line(feedback, verdict)
+            )
+        })
+    }
+}
+
+fn engine_line(feedback: &Feedback, verdict: &Verdict) -> String {
+    let line = verdict.with_line(1 + beginning(&verdict.line).len());
+    numbered(&feedback.position, &line)
 }

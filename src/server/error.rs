@@ -26,6 +26,8 @@ pub(super) enum ApiError {
     MethodNotAllowed,
     #[error("the job is still running: wait for its done event, or cancel it for what it has")]
     StillRunning,
+    #[error("that question is no longer open: ask for the open one")]
+    QuestionClosed,
     #[error("the body did not arrive in time")]
     Timeout,
     #[error("{0}")]
@@ -65,6 +67,7 @@ enum Code {
     Busy,
     EngineFailed,
     StillRunning,
+    QuestionClosed,
 }
 
 impl ApiError {
@@ -77,6 +80,7 @@ impl ApiError {
             Self::NotFound => (StatusCode::NOT_FOUND, Code::NotFound),
             Self::MethodNotAllowed => (StatusCode::METHOD_NOT_ALLOWED, Code::MethodNotAllowed),
             Self::StillRunning => (StatusCode::CONFLICT, Code::StillRunning),
+            Self::QuestionClosed => (StatusCode::CONFLICT, Code::QuestionClosed),
             Self::Timeout => (StatusCode::REQUEST_TIMEOUT, Code::Timeout),
             Self::Gone(_) => (StatusCode::GONE, Code::Gone),
             Self::TooLarge(_) => (StatusCode::PAYLOAD_TOO_LARGE, Code::TooLarge),

@@ -7,11 +7,11 @@ use std::{
 };
 
 use etcetera::BaseStrategy;
-use rusqlite::{Connection, TransactionBehavior, params};
+use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
 
 use crate::{
     error::{Error, Result},
-    study::drill::{Card, Memory},
+    study::drill::{Attempt, Card, Memory},
 };
 
 const FORMAT_VERSION: i64 = 1;
@@ -22,6 +22,7 @@ const SCHEMA: &str = "
     CREATE TABLE cards (position TEXT NOT NULL, task TEXT NOT NULL, stability REAL NOT NULL,
                         difficulty REAL NOT NULL, reviewed INTEGER NOT NULL, due INTEGER NOT NULL,
                         PRIMARY KEY (position, task)) WITHOUT ROWID";
+const MEMORY: &str = "stability, difficulty, reviewed, due";
 
 type Fault = Box<dyn std::error::Error>;
 
@@ -78,20 +79,14 @@ impl ProgressFile {
     }
 
     pub(super) fn read(&self) -> Result<BTreeMap<Card, Memory>> {
-        let query = "SELECT position, task, stability, difficulty, reviewed, due FROM cards";
-        let read = self.connection.prepare(query).and_then(|mut rows| {
+        let query = format!("SELECT {MEMORY}, position, task FROM cards");
+        let read = self.connection.prepare(&query).and_then(|mut rows| {
             let cards = rows.query_map([], |row| {
                 let card = Card {
-                    position: row.get(0)?,
-                    task: row.get(1)?,
+                    position: row.get("position")?,
+                    task: row.get("task")?,
                 };
-                let memory = Memory {
-                    stability: row.get(2)?,
-                    difficulty: row.get(3)?,
-                    reviewed: row.get(4)?,
-                    due: row.get(5)?,
-                };
-                Ok((card, memory))
+                Ok((card, memory_in(row)?))
             });
             cards?.collect()
         });
@@ -99,27 +94,41 @@ impl ProgressFile {
     }
 
     /// It is on the disk when this returns.
-    pub(super) fn write(&self, card: &Card, memory: Memory) -> Result<()> {
-        let Memory {
-            stability,
-            difficulty,
-            reviewed,
-            due,
-        } = memory;
-        let row = params![
-            card.position,
-            card.task,
-            stability,
-            difficulty,
-            reviewed,
-            due
-        ];
-        (self
-            .connection
-            .execute("REPLACE INTO cards VALUES (?, ?, ?, ?, ?, ?)", row))
-        .map(drop)
-        .map_err(|cause| Error::file("keep the progress in", &self.path, cause))
+    pub(super) fn record(&mut self, attempt: &Attempt, now: i64) -> Result<()> {
+        update(&mut self.connection, attempt, now)
+            .map_err(|cause| Error::file("keep the progress in", &self.path, cause))
     }
+}
+
+fn memory_in(row: &Row) -> rusqlite::Result<Memory> {
+    Ok(Memory {
+        stability: row.get(0)?,
+        difficulty: row.get(1)?,
+        reviewed: row.get(2)?,
+        due: row.get(3)?,
+    })
+}
+
+/// The card is read and written in one transaction, since another drill may have the file open too.
+fn update(connection: &mut Connection, attempt: &Attempt, now: i64) -> Result<(), Fault> {
+    let Card { position, task } = &attempt.card;
+    let change = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    let query = format!("SELECT {MEMORY} FROM cards WHERE position = ? AND task = ?");
+    let stored = change.query_row(&query, [position, task], memory_in);
+    if let Some(new) = attempt.memory_after(stored.optional()?, now)? {
+        change.execute(
+            "REPLACE INTO cards VALUES (?, ?, ?, ?, ?, ?)",
+            params![
+                position,
+                task,
+                new.stability,
+                new.difficulty,
+                new.reviewed,
+                new.due
+            ],
+        )?;
+    }
+    Ok(change.commit()?)
 }
 
 #[cfg(test)]

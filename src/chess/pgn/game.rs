@@ -73,6 +73,14 @@ impl<Cause: Into<String>> From<Cause> for Fault {
     }
 }
 
+impl Variation {
+    /// The number of its moves, with those of its variations.
+    pub(crate) fn size(&self) -> usize {
+        let variations = self.nodes.iter().flat_map(|node| &node.alternatives);
+        self.nodes.len() + variations.map(Self::size).sum::<usize>()
+    }
+}
+
 impl Node {
     pub(crate) fn all(moves: &[Move]) -> Vec<Self> {
         let node = |&legal| Self {

@@ -22,7 +22,7 @@ use crate::{
         sources::{self, OpponentQuery, SourceQuery, Texts},
         state::Daemon,
     },
-    study::drill::{Kind, Outcome, Tally},
+    study::drill::{AnswerCounts, Grade, QuestionKind},
 };
 
 type Id = Result<Path<String>, PathRejection>;
@@ -54,14 +54,16 @@ pub(in crate::server) struct Begun {
 #[derive(Serialize, JsonSchema)]
 pub(in crate::server) struct DrillState {
     standing: String,
-    tally: Tally,
+    tally: AnswerCounts,
     /// There is none when nothing is due.
     question: Option<OpenQuestion>,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct OpenQuestion {
-    kind: Kind,
+    /// An answer names it, so that it cannot be taken for an answer to the next.
+    id: usize,
+    kind: QuestionKind,
     title: String,
     task: String,
     /// The moves that lead to the position.
@@ -74,13 +76,15 @@ pub(in crate::server) struct Answer {
     /// A move, "hint", or "show" to give up.
     #[serde(rename = "move")]
     typed: String,
+    /// The id of the question. Without it, the answer is to whichever is open or next.
+    question: Option<usize>,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub(in crate::server) struct Reaction {
     text: String,
     /// A hint has none.
-    outcome: Option<Outcome>,
+    outcome: Option<Grade>,
     /// The move that ended the question, if one did.
     played: Option<Choice>,
 }
@@ -122,11 +126,12 @@ pub(in crate::server) async fn question(
     let _ticket = daemon.admission.admit(peer.client(false))?;
     let mut training = training.lock().await;
     let question = training.question().await?;
-    let standing = training.standing();
+    let summary = training.summary();
     Ok(Json(DrillState {
-        standing: standing.text(),
-        tally: standing.tally,
+        standing: drill::summary(&summary),
+        tally: summary.answers,
         question: question.map(|question| OpenQuestion {
+            id: question.number,
             kind: question.kind,
             task: drill::task(&question),
             game: (&Game::of(&question.line)).into(),
@@ -144,6 +149,10 @@ pub(in crate::server) async fn answer(
     let training = daemon.drills.get(&id.map_err(|_| ApiError::NotFound)?)?;
     let _ticket = daemon.admission.admit(peer.client(false))?;
     let mut training = training.lock().await;
+    let open = training.open_question().map(|question| question.number);
+    if answer.question.is_some_and(|named| Some(named) != open) {
+        return Err(ApiError::QuestionClosed);
+    }
     let question =
         (training.question().await?).ok_or(ApiError::BadRequest("nothing is due".to_owned()))?;
     let played = match answer.typed.as_str() {
@@ -163,8 +172,8 @@ pub(in crate::server) async fn answer(
     let feedback = training.answer(played).await?;
     Ok(Json(Reaction {
         text: plain(&drill::feedback(&feedback)),
-        outcome: Some(feedback.outcome),
-        played: (feedback.outcome.ends_the_question())
+        outcome: Some(feedback.grade),
+        played: (feedback.grade.ends_the_question())
             .then(|| Choice::new(&feedback.position, feedback.played)),
     }))
 }

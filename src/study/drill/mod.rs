@@ -9,7 +9,7 @@ mod tests;
 
 pub(crate) use self::{
     deck::Deck,
-    question::{Feedback, Kind, Outcome, Question, Tally},
-    schedule::{Card, Memory, Schedule},
+    question::{AnswerCounts, DrillSummary, Feedback, Grade, Question, QuestionKind},
+    schedule::{Attempt, Card, Memory, Schedule},
     session::Drill,
 };

@@ -8,7 +8,7 @@ use crate::{analysis::Verdict, chess::line::Line};
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Kind {
+pub(crate) enum QuestionKind {
     Puzzle,
     Repertoire,
     /// The opponent has made a tempting mistake that the file does not have.
@@ -17,7 +17,9 @@ pub(crate) enum Kind {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Question {
-    pub kind: Kind,
+    /// Counts the questions of one drill, from 1.
+    pub number: usize,
+    pub kind: QuestionKind,
     /// A puzzle's name, and the words that set it.
     pub title: String,
     pub introduction: String,
@@ -25,6 +27,8 @@ pub(crate) struct Question {
     pub line: Line,
     /// It is the first of its line.
     pub is_first: bool,
+    /// It was missed a moment ago, and is asked again on its own.
+    pub is_retry: bool,
     /// The opponent's last move was bad.
     pub follows_a_mistake: bool,
 }
@@ -32,7 +36,7 @@ pub(crate) struct Question {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Outcome {
+pub(crate) enum Grade {
     Right,
     /// It is not the solution, and solves the problem all the same.
     AlsoGood,
@@ -46,12 +50,15 @@ pub(crate) enum Outcome {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Feedback {
-    pub outcome: Outcome,
+    pub grade: Grade,
+    pub kind: QuestionKind,
     /// Before the move.
     pub position: Chess,
     pub played: Move,
     pub solution: Move,
-    /// What the file says of the move.
+    /// The puzzle has more moves to ask for, so no line may be shown yet.
+    pub puzzle_goes_on: bool,
+    /// What the file says of the move. A puzzle's comments all come at its end.
     pub comment: String,
     pub verdict: Option<Verdict>,
 }
@@ -59,13 +66,23 @@ pub(crate) struct Feedback {
 /// The questions of one run.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
-pub(crate) struct Tally {
-    /// At the first try, and without help.
+pub(crate) struct AnswerCounts {
+    /// At the first try.
     pub right: usize,
     pub missed: usize,
 }
 
-impl Outcome {
+/// Where a player is with a file.
+pub(crate) struct DrillSummary {
+    /// So many of its moves are new or due.
+    pub due: usize,
+    pub moves: usize,
+    pub answers: AnswerCounts,
+    /// Seconds until the first move that has been seen is due.
+    pub wait: Option<i64>,
+}
+
+impl Grade {
     pub(crate) fn ends_the_question(self) -> bool {
         !matches!(self, Self::NotInRepertoire | Self::Wrong)
     }

@@ -40,10 +40,17 @@ pub(super) enum Recall {
     Missed,
 }
 
+/// How one question went.
+pub(crate) struct Attempt {
+    pub card: Card,
+    pub(super) recall: Recall,
+    /// The card's memory when the question was asked.
+    pub(super) when_asked: Option<Memory>,
+}
+
 #[derive(Default)]
 pub(crate) struct Schedule {
     memories: BTreeMap<Card, Memory>,
-    unsaved: Vec<(Card, Memory)>,
 }
 
 pub(super) fn epd(position: &Chess) -> String {
@@ -73,10 +80,11 @@ impl Card {
 
 impl Schedule {
     pub(crate) fn new(memories: BTreeMap<Card, Memory>) -> Self {
-        Self {
-            memories,
-            unsaved: Vec::new(),
-        }
+        Self { memories }
+    }
+
+    pub(super) fn memory(&self, card: &Card) -> Option<Memory> {
+        self.memories.get(card).copied()
     }
 
     /// `None` for a new card.
@@ -97,34 +105,37 @@ impl Schedule {
         let later = self.memories.range(first..).map(|(card, _)| card);
         later.take_while(move |card| card.position == position && card.task.starts_with(PUNISH))
     }
+}
 
-    /// A card that was missed stays due.
-    pub(super) fn record(&mut self, card: &Card, recall: Recall, now: i64) -> Result<()> {
-        let known = self.memories.get(card);
-        let state = known.map(|memory| MemoryState {
+impl Attempt {
+    /// What is to replace the `stored` memory, if anything. A miss always counts, and leaves the card
+    /// due. A right answer counts only if the card is due, and no other drill has had it meanwhile.
+    pub(crate) fn memory_after(&self, stored: Option<Memory>, now: i64) -> Result<Option<Memory>> {
+        let is_due = stored.is_none_or(|memory| memory.due <= now);
+        if self.recall != Recall::Missed && !(is_due && stored == self.when_asked) {
+            return Ok(None);
+        }
+        let state = stored.map(|memory| MemoryState {
             stability: memory.stability,
             difficulty: memory.difficulty,
         });
-        let days = known.map_or(0, |memory| now.saturating_sub(memory.reviewed).max(0) / DAY);
-        let next = (FSRS::default().next_states(state, RETENTION, days as u32))
+        // FSRS counts in whole days, and learns next to nothing from a review on the same day. So
+        // both the time that has passed and the time to wait are whole days.
+        let elapsed = stored.map_or(0, |memory| now.saturating_sub(memory.reviewed).max(0));
+        let elapsed_days = (elapsed as f64 / DAY as f64).round() as u32;
+        let next = (FSRS::default().next_states(state, RETENTION, elapsed_days))
             .map_err(|cause| Error::Io(format!("the stored progress makes no sense: {cause:?}")))?;
-        let (next, wait) = match recall {
-            Recall::Unaided => (next.good.memory, next.good.interval),
-            Recall::Hinted => (next.hard.memory, next.hard.interval),
-            Recall::Missed => (next.again.memory, 0.0),
+        let whole_days = |interval: f32| interval.round().max(1.0) as i64;
+        let (next, days) = match self.recall {
+            Recall::Unaided => (next.good.memory, whole_days(next.good.interval)),
+            Recall::Hinted => (next.hard.memory, whole_days(next.hard.interval)),
+            Recall::Missed => (next.again.memory, 0),
         };
-        let memory = Memory {
+        Ok(Some(Memory {
             stability: next.stability,
             difficulty: next.difficulty,
             reviewed: now,
-            due: now + (f64::from(wait) * DAY as f64) as i64,
-        };
-        self.memories.insert(card.clone(), memory);
-        self.unsaved.push((card.clone(), memory));
-        Ok(())
-    }
-
-    pub(super) fn take_unsaved(&mut self) -> Vec<(Card, Memory)> {
-        std::mem::take(&mut self.unsaved)
+            due: now + days * DAY,
+        }))
     }
 }

@@ -1,222 +1,231 @@
 //! One run of a drill: which question comes next, and how an answer counts.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, VecDeque};
 
 use rand::rngs::StdRng;
 use shakmaty::{Move, Position};
 
 use super::{
-    deck::{Chapter, Deck, Stop, Written},
-    question::{Feedback, Kind, Outcome, Question, Tally},
-    schedule::{Card, Memory, Recall, Schedule},
+    deck::{Deck, DeckMove, DeckPosition, Exercise},
+    question::{AnswerCounts, DrillSummary, Feedback, Grade, Question, QuestionKind},
+    schedule::{Attempt, Card, Memory, Recall, Schedule},
 };
 use crate::{
     analysis::{Analyser, Effort, Requester},
-    chess::{line::Line, state::Status},
+    chess::{
+        line::Line,
+        repertoire::Mark,
+        side::BySide,
+        state::{GameState, Status},
+    },
     error::{Error, Result},
     metric::classify::Class,
     study::{repertoire::Opponent, sparring},
 };
 
-/// A card that was missed comes back after so many other questions.
-const REST: usize = 3;
+/// What was missed is asked again after so many other questions.
+const QUESTIONS_BEFORE_RETRY: usize = 3;
 
 pub(crate) struct Drill {
     deck: Deck,
-    schedule: Schedule,
+    /// Whoever stores the attempts keeps this up to date.
+    pub schedule: Schedule,
     judge: Analyser,
-    opponent: Analyser,
+    /// By the side that we play.
+    opponents: BySide<Analyser>,
     pub requester: Requester,
     random: StdRng,
     /// What is not due is asked too: each puzzle once, and a repertoire without end.
     pub asks_all: bool,
-    tally: Tally,
+    asked: usize,
+    answers: AnswerCounts,
     solved: BTreeSet<Card>,
-    /// The number of questions after which each missed card may come again.
-    resting: BTreeMap<Card, usize>,
+    /// Missed questions, the oldest first.
+    retries: VecDeque<OpenQuestion>,
+    /// The line that is being played, between two of its questions.
     round: Option<Round>,
-    asked: Option<Asked>,
+    open: Option<OpenQuestion>,
 }
 
-/// One line through a chapter.
+/// One line through an exercise.
 #[derive(Clone)]
 struct Round {
-    chapter: usize,
-    stop: usize,
+    exercise: usize,
+    position: usize,
     line: Line,
     has_asked: bool,
     follows_a_mistake: bool,
+    /// A puzzle's comments so far, which might give its later moves away.
+    held_back: Vec<String>,
 }
 
-struct Asked {
+struct OpenQuestion {
     question: Question,
     card: Card,
+    when_asked: Option<Memory>,
     recall: Recall,
     /// Never empty, and the main one first.
     solutions: Vec<Move>,
-    /// A punishment is not in the file, and ends its line.
+    /// A punishment has none: it is not in the file, and ends its line.
     round: Option<Round>,
 }
 
 impl Drill {
     pub(crate) fn new(
         deck: Deck,
-        schedule: Schedule,
         analyser: &Analyser,
-        opponent: &Opponent,
+        opponents: &BySide<Opponent>,
         random: StdRng,
     ) -> Self {
+        let expecting = |side| opponents.get(side).seen_by(analyser);
         Self {
             deck,
-            schedule,
+            schedule: Schedule::default(),
             judge: analyser.with_effort(Effort::PLAYED_MOVES),
-            opponent: opponent.seen_by(analyser).with_effort(Effort::LIKELY_MOVES),
+            opponents: BySide::new(|side| expecting(side).with_effort(Effort::LIKELY_MOVES)),
             requester: Requester::default(),
             random,
             asks_all: false,
-            tally: Tally::default(),
+            asked: 0,
+            answers: AnswerCounts::default(),
             solved: BTreeSet::new(),
-            resting: BTreeMap::new(),
+            retries: VecDeque::new(),
             round: None,
-            asked: None,
+            open: None,
         }
     }
 
-    pub(crate) fn tally(&self) -> Tally {
-        self.tally
-    }
-
-    /// What has been learnt since this was last called.
-    pub(crate) fn take_progress(&mut self) -> Vec<(Card, Memory)> {
-        self.schedule.take_unsaved()
-    }
-
-    fn cards(&self) -> BTreeSet<&Card> {
+    pub(crate) fn summary(&self, now: i64) -> DrillSummary {
         let mut cards = BTreeSet::new();
-        for chapter in &self.deck.chapters {
-            cards.extend(
-                chapter
-                    .stops
-                    .iter()
-                    .flat_map(|stop| self.cards_at(chapter, stop)),
-            );
+        for exercise in &self.deck.exercises {
+            let positions = exercise.positions.iter();
+            cards.extend(positions.flat_map(|here| self.cards_at(exercise, here)));
         }
-        cards
+        let due = cards.iter().filter(|card| self.schedule.is_due(card, now));
+        let dates = cards.iter().filter_map(|card| self.schedule.due(card));
+        DrillSummary {
+            due: due.count(),
+            moves: cards.len(),
+            answers: self.answers,
+            wait: dates.min().map(|due| due - now),
+        }
     }
 
+    /// Our move here, or the mistakes here that we have had to punish before.
     fn cards_at<'a>(
         &'a self,
-        chapter: &'a Chapter,
-        stop: &'a Stop,
+        exercise: &'a Exercise,
+        here: &'a DeckPosition,
     ) -> impl Iterator<Item = &'a Card> {
         let is_open = move |card: &&Card| {
-            (card.mistake(&stop.position)).is_some_and(|mistake| chapter.leaves_open(stop, mistake))
+            (card.mistake(&here.position)).is_some_and(|reply| exercise.leaves_open(here, reply))
         };
-        let punishments = self.schedule.punishments(&stop.epd).filter(is_open);
-        stop.card.iter().chain(punishments)
+        let punishments = self.schedule.punishments(&here.epd).filter(is_open);
+        here.card.iter().chain(punishments)
     }
 
-    /// How many moves are new or due, and of how many.
-    pub(crate) fn due(&self, now: i64) -> [usize; 2] {
-        let cards = self.cards();
-        let due = cards.iter().filter(|card| self.schedule.is_due(card, now));
-        [due.count(), cards.len()]
+    fn is_wanted(&self, exercise: &Exercise, card: &Card, now: i64) -> bool {
+        let awaits_retry = self.retries.iter().any(|retry| retry.card == *card);
+        let is_extra = self.asks_all && !(exercise.is_puzzle && self.solved.contains(card));
+        !awaits_retry && (is_extra || self.schedule.is_due(card, now))
     }
 
-    /// When the first move that has been seen is due.
-    pub(crate) fn next_due(&self) -> Option<i64> {
-        let cards = self.cards().into_iter();
-        cards.filter_map(|card| self.schedule.due(card)).min()
-    }
-
-    fn questions(&self) -> usize {
-        self.tally.right + self.tally.missed
-    }
-
-    fn is_wanted(&self, chapter: &Chapter, card: &Card, now: i64) -> bool {
-        let is_resting = (self.resting.get(card)).is_some_and(|&end| self.questions() < end);
-        let is_extra = self.asks_all && !(chapter.is_puzzle && self.solved.contains(card));
-        !is_resting && (is_extra || self.schedule.is_due(card, now))
-    }
-
-    fn wanted_stops(&self, chapter: &Chapter, now: i64) -> Vec<bool> {
-        chapter.leading_to(|stop| {
-            self.cards_at(chapter, stop)
-                .any(|card| self.is_wanted(chapter, card, now))
+    /// For each position, whether there is something to ask in it or after it.
+    fn wanted_positions(&self, exercise: &Exercise, now: i64) -> Vec<bool> {
+        exercise.leading_to(|here| {
+            (self.cards_at(exercise, here)).any(|card| self.is_wanted(exercise, card, now))
         })
+    }
+
+    pub(crate) fn open_question(&self) -> Option<&Question> {
+        self.open.as_ref().map(|open| &open.question)
     }
 
     /// The question that stands, or else the next. `None` when nothing is due.
     pub(crate) async fn question(&mut self, now: i64) -> Result<Option<Question>> {
-        while self.asked.is_none() {
-            let Some(round) = self.round.take().or_else(|| self.begin(now)) else {
-                if self.resting.is_empty() {
-                    return Ok(None);
-                }
-                self.resting.clear();
-                continue;
-            };
-            self.asked = self.advance(round, now).await?;
+        if self.open.is_none()
+            && let Some(mut next) = self.next_question(now).await?
+        {
+            self.asked += 1;
+            next.question.number = self.asked;
+            next.when_asked = self.schedule.memory(&next.card);
+            self.retries.retain(|retry| retry.card != next.card);
+            self.open = Some(next);
         }
-        Ok(self.asked.as_ref().map(|asked| asked.question.clone()))
+        Ok(self.open_question().cloned())
     }
 
-    /// What was missed before goes first.
+    async fn next_question(&mut self, now: i64) -> Result<Option<OpenQuestion>> {
+        loop {
+            // A retry interrupts a repertoire's line, but waits for the end of a puzzle.
+            let exercises = &self.deck.exercises;
+            let is_in_puzzle = (self.round.iter()).any(|round| exercises[round.exercise].is_puzzle);
+            let is_ready =
+                |retry: &OpenQuestion| self.asked >= retry.question.number + QUESTIONS_BEFORE_RETRY;
+            if !is_in_puzzle && self.retries.front().is_some_and(is_ready) {
+                return Ok(self.retries.pop_front());
+            }
+            let Some(round) = self.round.take().or_else(|| self.begin(now)) else {
+                return Ok(self.retries.pop_front());
+            };
+            if let Some(next) = self.advance(round, now).await? {
+                return Ok(Some(next));
+            }
+        }
+    }
+
+    /// The exercise that has been due for longest goes first, and new ones go last.
     fn begin(&self, now: i64) -> Option<Round> {
-        let chapters = self.deck.chapters.iter().enumerate();
-        let wanted = chapters.filter(|(_, chapter)| self.wanted_stops(chapter, now)[0]);
-        let (chapter, first) = wanted.min_by_key(|(_, chapter)| {
-            let dates = chapter.cards().filter_map(|card| self.schedule.due(card));
+        let exercises = self.deck.exercises.iter().enumerate();
+        let wanted = exercises.filter(|(_, exercise)| self.wanted_positions(exercise, now)[0]);
+        let (index, exercise) = wanted.min_by_key(|(_, exercise)| {
+            let dates = exercise.cards().filter_map(|card| self.schedule.due(card));
             dates.filter(|&due| due <= now).min().unwrap_or(i64::MAX)
         })?;
         Some(Round {
-            chapter,
-            stop: 0,
-            line: Line::new(first.stops[0].position.clone()),
+            exercise: index,
+            position: 0,
+            line: Line::new(exercise.positions[0].position.clone()),
             has_asked: false,
             follows_a_mistake: false,
+            held_back: Vec::new(),
         })
     }
 
     /// Plays on to the next question of this line. Our moves that are not due play themselves.
-    async fn advance(&mut self, mut round: Round, now: i64) -> Result<Option<Asked>> {
-        let wanted = self.wanted_stops(&self.deck.chapters[round.chapter], now);
-        loop {
-            let chapter = &self.deck.chapters[round.chapter];
-            let stop = &chapter.stops[round.stop];
-            if let Some(card) = &stop.card
-                && (chapter.is_puzzle || self.is_wanted(chapter, card, now))
+    async fn advance(&mut self, mut round: Round, now: i64) -> Result<Option<OpenQuestion>> {
+        let exercise = &self.deck.exercises[round.exercise];
+        let wanted = self.wanted_positions(exercise, now);
+        let goes_on_to = |position: usize| exercise.is_puzzle || wanted[position];
+        while goes_on_to(round.position) {
+            let here = &exercise.positions[round.position];
+            if let Some(card) = &here.card
+                && (exercise.is_puzzle || self.is_wanted(exercise, card, now))
             {
-                return Ok(Some(Asked::in_file(chapter, card.clone(), round)));
+                return Ok(Some(OpenQuestion::in_file(exercise, card.clone(), round)));
             }
-            if !(chapter.is_puzzle || wanted[round.stop]) {
-                return Ok(None);
-            }
-            let is_onward = |one: &&Written| {
-                one.next
-                    .is_some_and(|next| chapter.is_puzzle || wanted[next])
-            };
-            let onward = Vec::from_iter(stop.moves.iter().filter(is_onward).map(|one| one.legal));
-            let (chosen, is_bad) = if chapter.is_puzzle || stop.card.is_some() {
-                (onward.first().copied(), false)
+            let is_onward = |one: &&DeckMove| one.next.is_some_and(goes_on_to);
+            let onward = here.moves.iter().filter(is_onward);
+            let onward = Vec::from_iter(onward.map(|one| one.written.played));
+            let (chosen, mistakes) = if exercise.is_puzzle || here.card.is_some() {
+                (onward.first().copied(), Vec::new())
             } else {
                 let (chances, mistakes) = self.replies(&round, &onward, now).await?;
-                let drawn = sparring::draw(&chances, &mut self.random);
-                (drawn, drawn.is_some_and(|legal| mistakes.contains(&legal)))
+                (sparring::draw(&chances, &mut self.random), mistakes)
             };
-            let Some(chosen) = chosen else {
-                return Ok(None);
-            };
+            let Some(chosen) = chosen else { break };
             round.line.push(chosen)?;
-            let written = stop.written(chosen).filter(|_| onward.contains(&chosen));
-            let Some((written, next)) = written.and_then(|one| Some((one, one.next?))) else {
-                let card = Card::to_punish(&stop.position, chosen);
+            let in_file = here.find(chosen).filter(is_onward);
+            let Some((written, next)) = in_file.and_then(|one| Some((&one.written, one.next?)))
+            else {
+                let card = Card::to_punish(&here.position, chosen);
                 return self.punishment(card, round).await.map(Some);
             };
-            round.stop = next;
+            round.position = next;
             round.follows_a_mistake =
-                is_bad || (stop.card.is_none() && written.is_marked_as_mistake);
+                mistakes.contains(&chosen) || (here.card.is_none() && written.mark != Mark::None);
         }
+        Ok(None)
     }
 
     /// The chances of the file's replies and of the tempting mistakes that it lacks, and which are bad.
@@ -226,166 +235,199 @@ impl Drill {
         onward: &[Move],
         now: i64,
     ) -> Result<(Vec<(Move, f64)>, Vec<Move>)> {
-        let chapter = &self.deck.chapters[round.chapter];
-        let stop = &chapter.stops[round.stop];
+        let exercise = &self.deck.exercises[round.exercise];
+        let here = self.position_of(round);
         let state = round.line.end();
-        let analysis = self
-            .opponent
-            .analyse(&state, &[], &self.requester, 0)
-            .await?;
-        let traps = analysis
-            .traps
-            .iter()
-            .filter(|trap| trap.class == Class::Bad);
+        let opponent = self.opponents.get(exercise.side);
+        let analysis = opponent.analyse(&state, &[], &self.requester, 0).await?;
+        let traps = (analysis.traps.iter()).filter(|trap| trap.class == Class::Bad);
         let mut mistakes = Vec::from_iter(traps.map(|trap| trap.legal));
-        mistakes.extend(
-            self.cards_at(chapter, stop)
-                .filter_map(|card| card.mistake(&stop.position)),
-        );
+        let punished_before = self.cards_at(exercise, here);
+        mistakes.extend(punished_before.filter_map(|card| card.mistake(&here.position)));
         let is_to_punish = |legal: &Move| {
             mistakes.contains(legal)
-                && chapter.leaves_open(stop, *legal)
-                && self.is_wanted(chapter, &Card::to_punish(&stop.position, *legal), now)
+                && exercise.leaves_open(here, *legal)
+                && self.is_wanted(exercise, &Card::to_punish(&here.position, *legal), now)
         };
-        let chances = (stop.position.legal_moves().into_iter())
+        let chances = (here.position.legal_moves().into_iter())
             .filter(|legal| onward.contains(legal) || is_to_punish(legal))
             .map(|legal| (legal, analysis.chance_of(legal).unwrap_or_default()));
         Ok((chances.collect(), mistakes))
     }
 
-    async fn punishment(&self, card: Card, round: Round) -> Result<Asked> {
+    async fn punishment(&self, card: Card, round: Round) -> Result<OpenQuestion> {
         // Without its past, no repetition can have ended the game.
-        let state = Line::new(round.line.end_position().clone()).end();
+        let state = GameState::new(round.line.end_position().clone());
         let analysis = self.judge.analyse(&state, &[], &self.requester, 0).await?;
         let best = (analysis.best()).ok_or_else(|| {
             Error::Input("a line of the file ends in a draw by the rules".to_owned())
         })?;
-        Ok(Asked {
-            question: Question {
-                kind: Kind::Punishment,
-                title: String::new(),
-                introduction: String::new(),
-                line: round.line,
-                is_first: !round.has_asked,
-                follows_a_mistake: true,
-            },
-            card,
-            recall: Recall::Unaided,
-            solutions: vec![best.legal],
-            round: None,
-        })
+        let question = Question {
+            follows_a_mistake: true,
+            ..round.question(QuestionKind::Punishment)
+        };
+        Ok(OpenQuestion::new(question, card, vec![best.legal], None))
     }
 
-    fn asked(&mut self) -> Result<&mut Asked> {
-        (self.asked.as_mut()).ok_or_else(|| Error::Input("no question is open".to_owned()))
+    fn position_of(&self, round: &Round) -> &DeckPosition {
+        &self.deck.exercises[round.exercise].positions[round.position]
     }
 
     /// The solution, of which the player is to see a part.
     pub(crate) fn hint(&mut self) -> Result<Move> {
-        let asked = self.asked()?;
-        asked.recall = asked.recall.max(Recall::Hinted);
-        Ok(asked.solutions[0])
+        let open = self.open.as_mut().ok_or_else(no_question)?;
+        open.recall = open.recall.max(Recall::Hinted);
+        Ok(open.solutions[0])
     }
 
-    /// `None` gives up.
-    pub(crate) async fn answer(&mut self, played: Option<Move>, now: i64) -> Result<Feedback> {
+    /// `None` gives up. An attempt comes with the first miss, so that leaving does not undo it, or
+    /// else with the answer that ends the question.
+    pub(crate) async fn answer(
+        &mut self,
+        played: Option<Move>,
+    ) -> Result<(Feedback, Option<Attempt>)> {
         let feedback = self.feedback(played).await?;
-        let asked = self.asked()?;
-        let card = asked.card.clone();
-        // A miss is stored at once, so that leaving does not undo it.
-        if matches!(feedback.outcome, Outcome::Wrong | Outcome::Shown)
-            && asked.recall != Recall::Missed
-        {
-            asked.recall = Recall::Missed;
-            self.tally.missed += 1;
-            self.resting.insert(card.clone(), self.questions() + REST);
-            self.schedule.record(&card, Recall::Missed, now)?;
+        let mut open = self.open.take().ok_or_else(no_question)?;
+        let is_counted = open.recall == Recall::Missed;
+        if matches!(feedback.grade, Grade::Wrong | Grade::Shown) {
+            open.recall = Recall::Missed;
         }
-        if let Some(asked) = self.asked.take_if(|_| feedback.outcome.ends_the_question()) {
-            if asked.recall != Recall::Missed {
-                self.tally.right += 1;
-                if self.schedule.is_due(&card, now) {
-                    self.schedule.record(&card, asked.recall, now)?;
-                }
-                self.solved.insert(card);
-            }
-            self.round = asked
-                .round
-                .and_then(|round| self.after(round, feedback.played));
+        let counts_now = !is_counted && feedback.grade != Grade::NotInRepertoire;
+        let attempt = counts_now.then(|| self.count(&open));
+        if feedback.grade.ends_the_question() {
+            self.close(open, feedback.played);
+        } else {
+            self.open = Some(open);
         }
-        Ok(feedback)
+        Ok((feedback, attempt))
+    }
+
+    fn count(&mut self, open: &OpenQuestion) -> Attempt {
+        if open.recall == Recall::Missed {
+            self.answers.missed += 1;
+        } else {
+            self.answers.right += 1;
+            self.solved.insert(open.card.clone());
+        }
+        Attempt {
+            card: open.card.clone(),
+            recall: open.recall,
+            when_asked: open.when_asked,
+        }
+    }
+
+    fn close(&mut self, mut open: OpenQuestion, played: Move) {
+        if !open.question.is_retry {
+            self.round = (open.round.clone()).and_then(|round| self.after(round, played));
+        }
+        if open.recall == Recall::Missed {
+            open.recall = Recall::Unaided;
+            open.question.is_retry = true;
+            self.retries.push_back(open);
+        }
     }
 
     fn after(&self, mut round: Round, played: Move) -> Option<Round> {
-        round.stop = self.stop_of(&round).written(played)?.next?;
+        let chosen = self.position_of(&round).find(played)?;
+        round.position = chosen.next?;
         round.line.push(played).ok()?;
         round.has_asked = true;
+        if self.deck.exercises[round.exercise].is_puzzle {
+            round.held_back.push(chosen.written.comment.clone());
+        }
         Some(round)
     }
 
-    fn stop_of(&self, round: &Round) -> &Stop {
-        &self.deck.chapters[round.chapter].stops[round.stop]
-    }
+    /// Even the file's own move is judged, since a file may be wrong.
+    async fn feedback(&self, given: Option<Move>) -> Result<Feedback> {
+        let open = self.open.as_ref().ok_or_else(no_question)?;
+        let (kind, solution) = (open.question.kind, open.solutions[0]);
+        let played = given.unwrap_or(solution);
+        let state = GameState::new(open.question.line.end_position().clone());
+        let named = [played];
+        let analysis = self.judge.analyse(&state, &named, &self.requester, 0);
+        let verdict = analysis.await?.verdict_on(played).cloned();
 
-    async fn feedback(&mut self, given: Option<Move>) -> Result<Feedback> {
-        let asked = self.asked()?;
-        let question = asked.question.clone();
-        let solutions = asked.solutions.clone();
-        let round = asked.round.clone();
-        let played = given.unwrap_or(solutions[0]);
-        let stop = round.map(|round| self.stop_of(&round));
-        let rejected = stop.and_then(|stop| stop.rejected.iter().find(|one| one.legal == played));
-        let written = stop.and_then(|stop| stop.written(played)).or(rejected);
-
-        let state = Line::new(question.line.end_position().clone()).end();
-        let mut verdict = None;
-        if question.kind == Kind::Punishment || !solutions.contains(&played) {
-            let analysis = self
-                .judge
-                .analyse(&state, &[played], &self.requester, 0)
-                .await?;
-            verdict = analysis.verdict_on(played).cloned();
-        }
+        let round = open.round.as_ref();
+        let in_file = round.and_then(|round| self.position_of(round).find(played));
         let mates = state.after(played).status() == Status::Checkmate;
-        let is_mistake = verdict.as_ref().is_some_and(|found| found.is_mistake());
-        let outcome = match question.kind {
-            _ if given.is_none() => Outcome::Shown,
-            _ if solutions.contains(&played) || mates => Outcome::Right,
-            _ if is_mistake || rejected.is_some() => Outcome::Wrong,
-            Kind::Repertoire => Outcome::NotInRepertoire,
-            Kind::Puzzle | Kind::Punishment => Outcome::AlsoGood,
+        let is_wrong = verdict.as_ref().is_some_and(|found| found.is_mistake())
+            || in_file.is_some_and(|one| one.written.is_warning);
+        let grade = match kind {
+            _ if given.is_none() => Grade::Shown,
+            _ if open.solutions.contains(&played) || mates => Grade::Right,
+            _ if is_wrong => Grade::Wrong,
+            QuestionKind::Repertoire => Grade::NotInRepertoire,
+            QuestionKind::Puzzle | QuestionKind::Punishment => Grade::AlsoGood,
         };
+        let asks_more = |(round, next): (&Round, usize)| {
+            let later = &self.deck.exercises[round.exercise].positions[next..];
+            later.iter().any(|one| one.card.is_some())
+        };
+        let puzzle_goes_on = kind == QuestionKind::Puzzle
+            && (round.zip(in_file.and_then(|one| one.next))).is_some_and(asks_more);
+        let mut comments = round.map_or(Vec::new(), |round| round.held_back.clone());
+        comments.extend(in_file.map(|one| one.written.comment.clone()));
+        comments.retain(|comment| !puzzle_goes_on && !comment.is_empty());
         Ok(Feedback {
-            outcome,
+            grade,
+            kind,
             position: state.position().clone(),
             played,
-            solution: solutions[0],
-            comment: written.map(|one| one.comment.clone()).unwrap_or_default(),
+            solution,
+            puzzle_goes_on,
+            comment: comments.join(" "),
             verdict,
         })
     }
 }
 
-impl Asked {
-    fn in_file(chapter: &Chapter, card: Card, round: Round) -> Self {
-        let moves = chapter.stops[round.stop].moves.iter();
-        Self {
-            question: Question {
-                kind: if chapter.is_puzzle {
-                    Kind::Puzzle
-                } else {
-                    Kind::Repertoire
-                },
-                title: chapter.title.clone(),
-                introduction: chapter.introduction.clone(),
-                line: round.line.clone(),
-                is_first: !round.has_asked,
-                follows_a_mistake: round.follows_a_mistake,
-            },
-            card,
-            recall: Recall::Unaided,
-            solutions: moves.map(|written| written.legal).collect(),
-            round: Some(round),
+fn no_question() -> Error {
+    Error::Input("no question is open".to_owned())
+}
+
+impl Round {
+    /// It gets its number when it is asked.
+    fn question(&self, kind: QuestionKind) -> Question {
+        Question {
+            number: 0,
+            kind,
+            title: String::new(),
+            introduction: String::new(),
+            line: self.line.clone(),
+            is_first: !self.has_asked,
+            is_retry: false,
+            follows_a_mistake: self.follows_a_mistake,
         }
+    }
+}
+
+impl OpenQuestion {
+    fn new(question: Question, card: Card, solutions: Vec<Move>, round: Option<Round>) -> Self {
+        Self {
+            question,
+            card,
+            when_asked: None,
+            recall: Recall::Unaided,
+            solutions,
+            round,
+        }
+    }
+
+    fn in_file(exercise: &Exercise, card: Card, round: Round) -> Self {
+        let kind = if exercise.is_puzzle {
+            QuestionKind::Puzzle
+        } else {
+            QuestionKind::Repertoire
+        };
+        let question = Question {
+            title: exercise.title.clone(),
+            introduction: exercise.introduction.clone(),
+            ..round.question(kind)
+        };
+        let moves = exercise.positions[round.position].moves.iter();
+        let solutions = moves.filter(|one| !one.written.is_warning);
+        let solutions = solutions.map(|one| one.written.played).collect();
+        Self::new(question, card, solutions, Some(round))
     }
 }
