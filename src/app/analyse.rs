@@ -2,10 +2,9 @@
 
 use super::task::{Control, Progress, Task};
 use crate::{
-    analysis::Analyser,
+    analysis::{Analyser, Analysis},
     chess::line::Line,
     error::Result,
-    report::{line::LineReport, position::PositionReport},
     study,
 };
 
@@ -15,21 +14,20 @@ pub(crate) struct AnalysePosition<'a>(pub &'a Analyser, pub &'a Line);
 pub(crate) struct AnalyseLine<'a>(pub &'a Analyser, pub &'a Line);
 
 impl Task for AnalysePosition<'_> {
-    type Output = Result<PositionReport>;
+    type Output = Result<Analysis>;
 
     async fn run(self, control: &Control) -> Self::Output {
         let Self(analyser, line) = self;
         let state = line.end();
         control.report(Progress::Total(state.choices() as u64));
-        let analysis = analyser
+        analyser
             .analyse(&state, &[], &control.counting_moves(), 0)
-            .await?;
-        Ok(PositionReport::new(&analysis, None))
+            .await
     }
 }
 
 impl Task for AnalyseLine<'_> {
-    type Output = Result<LineReport>;
+    type Output = Result<Vec<Analysis>>;
 
     async fn run(self, control: &Control) -> Self::Output {
         let Self(analyser, line) = self;
@@ -38,7 +36,6 @@ impl Task for AnalyseLine<'_> {
             .into_iter()
             .map(|(state, _)| state.choices() as u64);
         control.report(Progress::Total(moves.sum()));
-        let analyses = study::line::analyse(analyser, line, &control.counting_moves()).await?;
-        Ok(LineReport::new(line, &analyses))
+        study::line::analyse(analyser, line, &control.counting_moves()).await
     }
 }

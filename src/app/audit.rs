@@ -21,9 +21,9 @@ use crate::{
         typed,
     },
     error::{Error, Result, refuse},
-    report::repertoire::Report,
+    report::format::WithNotes,
     study::{
-        audit::{Inspection, Subject},
+        audit::{Audit, Inspection, Subject},
         repertoire::{Examiner, Opponent},
     },
 };
@@ -122,7 +122,7 @@ impl Auditing {
 }
 
 impl Task for Auditing {
-    type Output = Result<Report>;
+    type Output = Result<WithNotes<Audit>>;
 
     async fn run(self, control: &Control) -> Self::Output {
         let on_progress = |done, of| control.report(Progress::Reached { done, of });
@@ -131,6 +131,6 @@ impl Task for Auditing {
         let mut inspection = Inspection::new(&examiner, &self.subject);
         let ended = control.unless_stopped(inspection.run()).await;
         let audit = inspection.findings(ended.transpose()?.is_some())?;
-        Ok(Report::of_audit(audit, control.notes.texts()))
+        Ok(WithNotes::new(audit, control.notes.texts()))
     }
 }

@@ -21,11 +21,13 @@ impl Analyser {
 
     /// Analyses the position at the end of a line.
     pub async fn position(&self, line: &Line) -> Result<PositionReport, Error> {
-        AnalysePosition(self, line).run(&Control::default()).await
+        let analysis = AnalysePosition(self, line).run(&Control::default()).await?;
+        Ok(PositionReport::new(&analysis, None))
     }
 
     /// Analyses every position of a line.
     pub async fn line(&self, line: &Line) -> Result<LineReport, Error> {
-        AnalyseLine(self, line).run(&Control::default()).await
+        let analyses = AnalyseLine(self, line).run(&Control::default()).await?;
+        Ok(LineReport::new(line, &analyses))
     }
 }

@@ -8,6 +8,7 @@ use crate::{
     chess::line::Line,
     error::{Result, refuse},
     note::setting,
+    report::format::WithNotes,
     study::find::{Findings, Goal, Search},
 };
 
@@ -59,7 +60,7 @@ impl Find {
 }
 
 impl Task for Find {
-    type Output = Result<Findings>;
+    type Output = Result<WithNotes<Findings>>;
 
     async fn run(self, control: &Control) -> Self::Output {
         let requester = control.counting_moves();
@@ -74,6 +75,9 @@ impl Task for Find {
         let in_time = tokio::time::timeout(self.time.unwrap_or(Duration::MAX), searching);
         let ended = control.unless_stopped(in_time).await.and_then(Result::ok);
         let complete = ended.transpose()?.is_some();
-        Ok(search.findings(complete))
+        Ok(WithNotes::new(
+            search.findings(complete),
+            control.notes.texts(),
+        ))
     }
 }

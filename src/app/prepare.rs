@@ -13,9 +13,9 @@ use crate::{
     chess::{line::Line, side::Side},
     error::{Result, refuse},
     note::setting,
-    report::repertoire::{self as report, Report},
+    report::{format::WithNotes, prepare::Scouted},
     study::{
-        prepare::{Goal, Habits, Preparation},
+        prepare::{Goal, Habits, Preparation, Prepared},
         repertoire::{Examiner, Opponent},
     },
 };
@@ -99,18 +99,18 @@ impl Prepare {
     pub(crate) fn preview(&self, control: &Control) -> String {
         let Goal { given, side, .. } = &self.goal;
         let habits = Habits::of(&self.opponent, given, *side);
-        report::preview(
-            &self.opponent,
+        let scouted = Scouted {
+            opponent: &self.opponent,
             given,
-            *side,
-            habits.as_ref(),
-            &control.notes.texts(),
-        )
+            side: *side,
+            habits: habits.as_ref(),
+        };
+        scouted.preview(control.notes.texts())
     }
 }
 
 impl Task for Prepare {
-    type Output = Result<Report>;
+    type Output = Result<WithNotes<Prepared>>;
 
     async fn run(self, control: &Control) -> Self::Output {
         let on_progress = |done, of| control.report(Progress::Reached { done, of });
@@ -119,6 +119,6 @@ impl Task for Prepare {
         let mut preparation = Preparation::new(&examiner, &self.goal);
         let ended = control.unless_stopped(preparation.run()).await;
         let prepared = preparation.findings(ended.transpose()?.is_some());
-        Ok(Report::of_preparation(prepared, control.notes.texts()))
+        Ok(WithNotes::new(prepared, control.notes.texts()))
     }
 }

@@ -16,7 +16,11 @@ use crate::{
         task::Task,
     },
     error::Error,
-    report::{html, json, text},
+    report::{
+        format::{Format, Report, WithNotes},
+        line::AnalysedLine,
+        position::AnalysedPosition,
+    },
 };
 
 #[derive(Args)]
@@ -53,33 +57,35 @@ pub(super) async fn run(arguments: Arguments, is_command: fn(&str) -> bool) -> O
     let workbench = Workbench::new(arguments.analysis.options()?);
     let analyser = workbench.analyser()?;
     let (control, bar) = progress::control("moves");
-    let look = terminal::look();
-    let (output, positions) = if arguments.line && (arguments.json || !line.moves().is_empty()) {
-        let report = AnalyseLine(&analyser, &line).run(&control).await?;
-        let output = if arguments.json {
-            json::line(&report)
+    let (line, all_moves) = (&line, arguments.all);
+    let (analyses, analysis);
+    let report: &WithNotes<dyn Report> =
+        if arguments.line && (arguments.json || !line.moves().is_empty()) {
+            analyses = AnalyseLine(&analyser, line).run(&control).await?;
+            let found = AnalysedLine {
+                line,
+                analyses: &analyses,
+                all_moves,
+            };
+            &WithNotes::new(found, control.notes.texts())
         } else {
-            text::line(&report, look, arguments.all)
+            analysis = AnalysePosition(&analyser, line).run(&control).await?;
+            let found = AnalysedPosition {
+                line,
+                analysis: &analysis,
+                all_moves,
+            };
+            &WithNotes::new(found, control.notes.texts())
         };
-        (output, report.positions)
-    } else {
-        let report = AnalysePosition(&analyser, &line).run(&control).await?;
-        let output = if arguments.json {
-            json::line(&report)
-        } else {
-            text::position(&report, look, arguments.all)
-        };
-        (output, vec![report])
-    };
     bar.finish_and_clear();
-    let printed = terminal::print(&output);
+    let format = if arguments.json {
+        Format::Json
+    } else {
+        Format::Text
+    };
+    let printed = terminal::print(&report.write(format, terminal::look()));
     if let Some(path) = &arguments.html {
-        let title = if line.moves().is_empty() {
-            "The position".to_owned()
-        } else {
-            line.numbered_moves()
-        };
-        terminal::save(path, &html::page_of_line(title, &line, &positions))?;
+        terminal::save(path, &report.write(Format::Html, terminal::look()))?;
     }
     workbench.shut_down().await;
     printed

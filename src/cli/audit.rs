@@ -11,6 +11,7 @@ use super::{
     opponent::{OpponentFlags, with_usual_rating},
     progress,
     sources::NotationFlag,
+    terminal,
 };
 use crate::{
     app::{Workbench, audit::AuditRequest, task::Task},
@@ -69,7 +70,7 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
     let task = reading.await?;
     let report = task.run(&control).await?;
     bar.finish_and_clear();
-    document.write(&report.write(document.format()))?;
+    document.write(&report.write(document.format(), terminal::look()))?;
     workbench.shut_down().await;
     Stop::after(&control)
 }

@@ -15,7 +15,7 @@ use crate::{
     app::{Workbench, batch::FileBatch, task::Task},
     chess::side::Side,
     error::Error,
-    report::batch::Format,
+    report::batch::BatchFormat,
     study::batch::{PlanOptions, Shard},
 };
 
@@ -93,7 +93,7 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         shard: arguments.shard.unwrap_or(Shard::WHOLE),
         is_dry_run: arguments.dry_run,
         destination: arguments.output.destination(&arguments.files)?,
-        format: arguments.output.format().unwrap_or(Format::Text),
+        format: arguments.output.format().unwrap_or(BatchFormat::Text),
         resumes: arguments.resume,
     };
     let refused = batch.run(&control).await?.ok_or(Stop::Interrupted)?;

@@ -8,7 +8,7 @@ use super::{exit::Outcome, terminal};
 use crate::{
     app::save,
     error::{Error, Result},
-    report::{format::Format, phrases::plain},
+    report::{format::Format, style::plain},
 };
 
 #[derive(Args)]

@@ -72,7 +72,7 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         one_sided: arguments.one_sided,
     };
     let task = Find::new(workbench.analyser()?, given, goal, arguments.time)?;
-    let findings = task.run(&control).await?;
+    let report = task.run(&control).await?;
     bar.finish_and_clear();
 
     let format = if arguments.json {
@@ -80,16 +80,16 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
     } else {
         arguments.format
     };
-    if let Some(why) = find::why_empty(&findings).filter(|_| format != Format::Text) {
+    if let Some(why) = find::why_empty(&report.found).filter(|_| format != Format::Text) {
         tracing::warn!("{why}");
     }
-    let printed = terminal::print(&find::write(&findings, format));
+    let printed = terminal::print(&report.write(format, terminal::look()));
     for (path, format) in [
         (&arguments.pgn, Format::Pgn),
         (&arguments.html, Format::Html),
     ] {
         if let Some(path) = path {
-            terminal::save(path, &find::write(&findings, format))?;
+            terminal::save(path, &report.write(format, terminal::look()))?;
         }
     }
     workbench.shut_down().await;

@@ -8,30 +8,30 @@ use super::terminal::{self, AboveProgress};
 use crate::{
     app::batch::{Destination, Screen},
     error::Result,
-    report::batch::Format,
+    report::batch::BatchFormat,
 };
 
 #[derive(Args)]
 pub(super) struct OutputFlags {
     /// What to write [default: as the ending of -o says, else text]
     #[arg(long)]
-    format: Option<Format>,
+    format: Option<BatchFormat>,
     /// Write to this file instead of stdout
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
 impl OutputFlags {
-    pub(super) fn format(&self) -> Option<Format> {
+    pub(super) fn format(&self) -> Option<BatchFormat> {
         let ending = self
             .output
             .as_ref()
             .and_then(|path| path.extension()?.to_str());
         self.format
             .or_else(|| match ending?.to_lowercase().as_str() {
-                "txt" => Some(Format::Text),
-                "json" | "ndjson" => Some(Format::Jsonl),
-                "htm" => Some(Format::Html),
+                "txt" => Some(BatchFormat::Text),
+                "json" | "ndjson" => Some(BatchFormat::Jsonl),
+                "htm" => Some(BatchFormat::Html),
                 other => clap::ValueEnum::from_str(other, false).ok(),
             })
     }

@@ -81,7 +81,10 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
     } else if !opponent.games.is_empty() {
         terminal::print_aside(&preview);
     }
-    let written = task.run(&control).await?.write(document.format());
+    let written = task
+        .run(&control)
+        .await?
+        .write(document.format(), terminal::look());
     bar.finish_and_clear();
     let rest = written
         .strip_prefix(&preview)

@@ -75,9 +75,9 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
     let task = reading.await?;
     let report = task.run(&control).await?;
     bar.finish_and_clear();
-    let written = document.write(&report.write(document.format()));
+    let written = document.write(&report.write(document.format(), terminal::look()));
     if let Some(file) = &arguments.homework {
-        let homework = report.homework();
+        let homework = report.found.homework();
         if homework.is_empty() {
             tracing::warn!("no mistake makes a puzzle, so {} is empty", file.display());
         }

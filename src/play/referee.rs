@@ -13,14 +13,14 @@ use super::{
 };
 use crate::{
     analysis::{Analyser, Analysis, Effort, Requester, Verdict},
-    chess::{fen, notation},
+    chess::{fen, line::Line, notation},
     error::Result,
     report::{
         board::Diagram,
-        coaching,
-        position::PositionReport,
+        format::{Format, WithNotes},
+        mistake::Mistake,
+        position::AnalysedPosition,
         style::{FAINT, STRONG, paint},
-        text,
     },
     search::quick,
 };
@@ -98,12 +98,13 @@ impl<C: Console> Referee<C> {
                 .analyse(&state, &[legal], &Requester::default(), 0)
                 .await?;
             if let Some(error) = analysis.verdict_on(legal).filter(|one| one.is_error()) {
-                let remark = coaching::warning(state.position(), error);
+                let mistake = Mistake::new(state.position(), error);
+                let remark = mistake.warning().painted();
                 self.console.show(&format!("Coach: {remark}\n"))?;
                 if self.agrees("Take it back (yes or no)? ").await? {
                     return self.show_board();
                 }
-                let better = coaching::better(state.position(), error);
+                let better = mistake.better();
                 self.console.show(&format!("Coach: {better}\n"))?;
             }
         }
@@ -166,7 +167,12 @@ impl<C: Console> Referee<C> {
             Ok(Order::Sharp) => {
                 let look = self.console.look();
                 self.analyse().await.map(|analysis| {
-                    text::position(&PositionReport::new(&analysis, None), look, false)
+                    let position = AnalysedPosition {
+                        line: &Line::new(analysis.position().clone()),
+                        analysis: &analysis,
+                        all_moves: false,
+                    };
+                    WithNotes::new(position, Vec::new()).write(Format::Text, look)
                 })
             }
             Err(error) => Err(error),

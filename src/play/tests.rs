@@ -93,7 +93,10 @@ async fn an_engine_plays_the_moves_that_its_evaluator_chooses() {
 async fn advice_comes_from_the_evaluator_and_the_human_model() {
     let shown = game(&["hint", "sharp"], false).await;
     assert!(shown.contains("Hint: d4 (+0.30 for White)"), "{shown}");
-    assert!(shown.contains("1. g4? (50%) loses 2.30"), "{shown}");
+    assert!(
+        shown.contains("1. g4? (50%) ") && shown.contains(". Loses 2.30"),
+        "{shown}"
+    );
 }
 
 #[tokio::test]
@@ -105,7 +108,7 @@ async fn a_coach_offers_to_take_back_only_a_bad_move() {
 
     let shown = game(&["g4", "no"], true).await;
     assert!(
-        shown.contains("Better is 1. d4.\n\nWhite plays 1. g4"),
+        shown.contains("Better is d4.\n\nWhite plays 1. g4"),
         "{shown}"
     );
 }

@@ -1,15 +1,23 @@
 //! Our commands in PGN comments. They stand in one run that begins with `[%sharp`, so that they
 //! can be found again, even after another program has joined them to the user's own text.
 
+use shakmaty::Move;
+
 use super::{
-    mistake::{self, Mistake},
-    position::PositionReport,
+    mistake::{Loss, Mistake},
+    position::words,
 };
 use crate::{
-    chess::{pgn::commands, score::Eval},
+    analysis::Analysis,
+    chess::{
+        notation,
+        pgn::{Node, commands},
+        score::Eval,
+    },
     metric::classify::{Class, Flag},
 };
 
+pub(super) const GOOD_MOVE: u8 = 1;
 const MISTAKE: u8 = 2;
 const BLUNDER: u8 = 4;
 const DUBIOUS: u8 = 6;
@@ -19,12 +27,20 @@ const REMARK_START: &str = "[%sharploss";
 const MOST_ARROWS: usize = 12;
 
 /// The NAG that a move earns in this position.
-pub(super) fn glyph(report: &PositionReport, uci: &str) -> Option<u8> {
-    let played = report.moves.iter().find(|one| one.uci == uci)?;
-    match played.class {
-        Class::Ok => (report.flags == [Flag::OnlyMove]).then_some(ONLY_MOVE),
-        class => Mistake::of(report, played).and(glyph_of(class)),
+pub(super) fn glyph(analysis: &Analysis, played: Move) -> Option<u8> {
+    let verdict = analysis.verdict_on(played)?;
+    match verdict.class {
+        Class::Ok => (analysis.flags == [Flag::OnlyMove]).then_some(ONLY_MOVE),
+        class => glyph_of(class).filter(|_| verdict.is_mistake()),
     }
+}
+
+/// Adds the glyph and gives it back, unless the move has a judgement already, which stays.
+pub(super) fn add_glyph(node: &mut Node, glyph: Option<u8>) -> Option<u8> {
+    let is_judged = node.glyphs.iter().any(|glyph| (1..=9).contains(glyph));
+    let glyph = glyph.filter(|_| !is_judged);
+    node.glyphs.splice(0..0, glyph);
+    glyph
 }
 
 pub(super) fn glyph_of(class: Class) -> Option<u8> {
@@ -44,34 +60,30 @@ pub(super) fn class_of(glyph: u8) -> Option<Class> {
 }
 
 /// What we say of a position, unless the game is over.
-pub(super) fn commands(report: &PositionReport) -> Option<String> {
+pub(super) fn commands(analysis: &Analysis) -> Option<String> {
     let sharpness =
-        (report.sharpness).map_or("-".to_owned(), |sharpness| format!("{sharpness:.2}"));
+        (analysis.sharpness()).map_or("-".to_owned(), |sharpness| format!("{sharpness:.2}"));
     let mut commands = vec![format!("[%sharp {sharpness}]")];
-    let mut arrows: Vec<String> = report
+    let mut arrows: Vec<String> = analysis
         .moves_of(Class::Ok)
-        .map(|one| format!("G{:.4}", one.uci))
+        .map(|one| format!("G{:.4}", notation::uci(analysis.position(), one.legal)))
         .collect();
     arrows.dedup();
     arrows.truncate(MOST_ARROWS);
     commands.extend(commands::list("cal", &arrows));
     // The eval or the result closes our arrows, so that any after it are known to be the user's.
-    commands.extend(match report.eval? {
+    commands.extend(match analysis.eval()? {
         eval if eval.is_from_tables() => None,
         Eval::Cp(centipawns) => Some(format!("[%eval {:.2}]", f64::from(centipawns) / 100.0)),
         Eval::Mate(moves) => Some(format!("[%eval #{moves}]")),
     });
-    commands.extend(
-        report
-            .table_winner()
-            .map(|winner| format!("[%table {winner}]")),
-    );
-    commands.extend(
-        report
-            .risk
-            .as_ref()
-            .map(|risk| format!("[%risk {:.2}]", risk.blunder)),
-    );
+    if let Some(winner) = words::table_winner(analysis) {
+        let winner = winner.map_or("draw", |side| side.name());
+        commands.push(format!("[%table {}]", winner.to_lowercase()));
+    }
+    if let Some(risk) = &analysis.risk {
+        commands.push(format!("[%risk {:.2}]", risk.blunder));
+    }
     Some(commands.join(" "))
 }
 
@@ -85,14 +97,10 @@ pub(super) fn comment(commands: Option<&str>, glyph: Option<u8>) -> Option<Strin
 
 /// What a reader is told of a mistake. It lies between a command and the better move, by which
 /// it is found again.
-pub(super) fn remark(mistake: Mistake) -> Option<String> {
-    let loss = (mistake.loss()).map_or("table".to_owned(), |loss| format!("{loss:.2}"));
-    Some(format!(
-        "{REMARK_START} {loss}] {} {}. Better is {}.",
-        mistake::sentence(mistake.played.why.as_ref()?),
-        mistake.cost(),
-        mistake.best.san
-    ))
+pub(super) fn remark(mistake: Mistake, has_refutation: bool) -> String {
+    let loss = Loss::of(mistake.verdict).units();
+    let loss = loss.map_or("table".to_owned(), |loss| format!("{loss:.2}"));
+    format!("{REMARK_START} {loss}] {}", mistake.comment(has_refutation))
 }
 
 /// The comment without our remark. If the user has rewritten its end, the words are theirs.

@@ -3,8 +3,8 @@
 use shakmaty::{Move, Position};
 
 use super::{
-    coaching,
     lines::{beginning, numbered},
+    mistake::Mistake,
     style::{of_class, paint},
 };
 use crate::{
@@ -90,7 +90,10 @@ pub(crate) fn feedback(feedback: &Feedback) -> String {
             format!("{praise} {played}, but your repertoire has another. Try again.")
         }
         (Grade::Wrong, _) => match verdict.filter(|verdict| verdict.is_mistake()) {
-            Some(verdict) => format!("Wrong: {} Try again.", coaching::warning(position, verdict)),
+            Some(verdict) => format!(
+                "Wrong: {} Try again.",
+                Mistake::new(position, verdict).warning().painted()
+            ),
             None => format!("Wrong: the file rejects {played}. Try again."),
         },
     };
@@ -106,11 +109,9 @@ fn objection(feedback: &Feedback, verdict: &Verdict) -> Option<String> {
     } else if feedback.puzzle_goes_on {
         (verdict.is_error()).then(|| "but the engine takes it for a mistake.".to_owned())
     } else if verdict.is_error() {
-        let headline = coaching::headline(position, verdict);
-        Some(format!(
-            "but {headline}. {}",
-            coaching::details(position, verdict)
-        ))
+        let mistake = Mistake::new(position, verdict);
+        let headline = mistake.headline().painted();
+        Some(format!("but {headline}. {}", mistake.details()))
     } else {
         is_lost.then(|| {
             format!(

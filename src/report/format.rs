@@ -1,4 +1,10 @@
-//! The formats of a command that writes one document.
+//! What a study's result has to offer, and the one place where a format is chosen.
+
+use super::{
+    board::Look,
+    document::{Document, html, terminal},
+};
+use crate::chess::pgn::{Game, write_game};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -7,4 +13,46 @@ pub(crate) enum Format {
     Json,
     Pgn,
     Html,
+}
+
+/// Implementing this gives a study's result every format.
+pub(crate) trait Report {
+    /// What it found, for people: the terminal and the page both draw this.
+    fn document(&self) -> Document;
+
+    /// The same for programs, as one line.
+    fn json(&self, notes: &[String]) -> String;
+
+    /// The same for a chess program, if it has lines to give.
+    fn pgn(&self, _notes: &[String]) -> Vec<Game> {
+        Vec::new()
+    }
+}
+
+/// A result, with what the reader should know about how it came about.
+pub(crate) struct WithNotes<Found: ?Sized> {
+    pub notes: Vec<String>,
+    pub found: Found,
+}
+
+impl<Found> WithNotes<Found> {
+    pub(crate) fn new(found: Found, notes: Vec<String>) -> Self {
+        Self { notes, found }
+    }
+}
+
+impl<Found: Report + ?Sized> WithNotes<Found> {
+    /// Text has its colours, which the output stream strips where they do not belong.
+    pub(crate) fn write(&self, format: Format, look: Look) -> String {
+        let document = || Document {
+            notes: self.notes.clone(),
+            ..self.found.document()
+        };
+        match format {
+            Format::Text => terminal::document(&document(), look),
+            Format::Html => html::document(&document()),
+            Format::Json => self.found.json(&self.notes),
+            Format::Pgn => self.found.pgn(&self.notes).iter().map(write_game).collect(),
+        }
+    }
 }

@@ -2,8 +2,13 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use super::position::REFUTATION_PLIES;
-use crate::chess::{continuation, notation};
+use crate::{
+    analysis::Verdict,
+    chess::{continuation, notation},
+};
+
+/// So much of an engine's line is shown.
+pub(super) const REFUTATION_PLIES: usize = 5;
 
 /// Such as "3... d5 4. exd5".
 pub(crate) fn numbered(position: &Chess, moves: &[Move]) -> String {
@@ -15,4 +20,18 @@ pub(crate) fn numbered(position: &Chess, moves: &[Move]) -> String {
 /// The first few moves of an engine's line.
 pub(super) fn beginning(line: &[Move]) -> &[Move] {
     &line[..line.len().min(REFUTATION_PLIES)]
+}
+
+/// The move, and the first few of the engine's line after it.
+pub(super) fn with_its_line(verdict: &Verdict) -> Vec<Move> {
+    verdict.with_line(1 + REFUTATION_PLIES)
+}
+
+/// The position after these moves.
+pub(super) fn after(start: &Chess, moves: &[Move]) -> Chess {
+    let mut position = start.clone();
+    for &played in moves {
+        position.play_unchecked(played);
+    }
+    position
 }

@@ -1,30 +1,33 @@
-//! Each output format, and the JSON types.
+//! What is said of a result, in each format.
+//!
+//! A study's result implements [`format::Report`] in a file named after its command. It says what
+//! it found once, as a [`document::Document`], and `mistake` words its mistakes.
 
 mod annotation;
+pub(crate) mod audit;
 pub(crate) mod batch;
 pub(crate) mod board;
 #[cfg(feature = "server")]
 pub(crate) mod choices;
-pub(crate) mod coaching;
+pub(crate) mod document;
 pub(crate) mod drill;
-mod endgames;
 pub(crate) mod find;
 pub(crate) mod format;
-pub(crate) mod html;
+mod game;
 pub(crate) mod json;
 pub(crate) mod line;
 pub(crate) mod lines;
-mod mistake;
-pub(crate) mod phrases;
+pub(crate) mod mistake;
+mod mistake_pgn;
+mod phrases;
 pub(crate) mod playthrough;
 pub(crate) mod position;
-pub(crate) mod repertoire;
+pub(crate) mod prepare;
+mod repertoire;
 #[cfg(feature = "cli")]
 pub(crate) mod retro;
 pub(crate) mod review;
-mod sheet;
 pub(crate) mod style;
 mod summary;
-pub(crate) mod text;
 #[cfg(feature = "server")]
 pub(crate) mod verdict;

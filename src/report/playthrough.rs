@@ -4,9 +4,9 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use shakmaty::{Chess, Move, Position, Square, san::SanPlus};
+use shakmaty::{Chess, Move, Position, Square};
 
-use super::{annotation, json};
+use super::annotation;
 use crate::{
     chess::{
         fen, notation,
@@ -226,7 +226,8 @@ impl Playthrough {
         steps.get(ply.checked_sub(*first)?).copied()
     }
 
-    pub(super) fn child(&self, parent: usize, uci: &str) -> Option<usize> {
+    pub(super) fn child(&self, parent: usize, legal: Move) -> Option<usize> {
+        let uci = notation::uci(&self.positions[parent], legal);
         let mut children = self.children[parent].iter().copied();
         children.find(|&child| self.steps[child].2 == uci)
     }
@@ -234,7 +235,7 @@ impl Playthrough {
     /// Goes along legal moves, adds those that are new, and gives the last step.
     pub(super) fn follow(&mut self, from: usize, moves: &[Move], is_aside: bool) -> usize {
         moves.iter().fold(from, |parent, &legal| {
-            let known = self.child(parent, &notation::uci(&self.positions[parent], legal));
+            let known = self.child(parent, legal);
             known.unwrap_or_else(|| {
                 let step = self.add(parent, Some(legal)).unwrap_or(parent);
                 self.marks(step).aside = is_aside;
@@ -243,20 +244,18 @@ impl Playthrough {
         })
     }
 
-    /// Adds an engine's line, given in SAN, and gives its first step.
-    pub(super) fn add_aside<'a>(
+    /// Adds an engine's line, whose first move has this class, and gives that move's marks.
+    pub(super) fn add_engine_line(
         &mut self,
         from: usize,
-        sans: impl IntoIterator<Item = &'a String>,
-    ) -> Option<usize> {
-        let mut steps = vec![from];
-        for san in sans {
-            let last = steps[steps.len() - 1];
-            let san = san.parse::<SanPlus>().ok()?.san;
-            let legal = san.to_move(&self.positions[last]).ok()?;
-            steps.push(self.follow(last, &[legal], true));
-        }
-        steps.get(1).copied()
+        line: &[Move],
+        class: Class,
+    ) -> &mut Marks {
+        let first = self.follow(from, &line[..1], true);
+        self.follow(first, &line[1..], true);
+        let marks = self.marks(first);
+        marks.class = Some(class);
+        marks
     }
 }
 
@@ -270,23 +269,10 @@ fn written(glyphs: &[u8], after: &[String], before: &[String]) -> Option<Box<Wri
     })
 }
 
-/// JSON in which no text can end the script element that holds it.
-pub(super) fn embedded(mut playthroughs: Vec<Playthrough>) -> String {
-    // A large repertoire's text takes the room of what it is made from.
-    for playthrough in &mut playthroughs {
-        playthrough.positions = Vec::new();
-    }
-    let text = json::text(&playthroughs);
-    drop(playthroughs);
-    text.replace('<', "\\u003c")
-}
-
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
-    use crate::chess::typed;
+    use crate::{chess::typed, report::json};
 
     #[test]
     fn each_step_says_which_squares_change() {
@@ -295,15 +281,15 @@ mod tests {
         let game = typed::read_game(Some(fen), moves, false).unwrap();
         let playthrough = Playthrough::new(&game);
         assert_eq!(playthrough.step_at("0v1", 1), Some(3));
-        let text = embedded(vec![playthrough]);
+        let text = json::in_script([playthrough]);
         assert!(!text.contains('<'));
         let read: serde_json::Value = serde_json::from_str(&text).unwrap();
         assert_eq!(
             read[0]["steps"].as_array().unwrap()[1..],
             [
-                json!([0, "e4", "e2e4", "e2-e4P", {"comment": "</script>"}]),
-                json!([1, "fxe3", "f4e3", "e3pe4-f4-", {}]),
-                json!([0, "O-O", "e1g1", "e1-f1Rg1Kh1-", {"class": "bad"}]),
+                serde_json::json!([0, "e4", "e2e4", "e2-e4P", {"comment": "</script>"}]),
+                serde_json::json!([1, "fxe3", "f4e3", "e3pe4-f4-", {}]),
+                serde_json::json!([0, "O-O", "e1g1", "e1-f1Rg1Kh1-", {"class": "bad"}]),
             ]
         );
     }

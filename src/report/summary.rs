@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::position::PositionReport;
+use super::{document::Text, phrases::percent, position::words::Ply};
 use crate::{
     chess::side::{BySide, Side},
     metric::{classify::Flag, rounded},
@@ -20,25 +20,27 @@ pub(crate) struct SideSummary {
 }
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct Totals {
     pub positions: usize,
-    sides: BySide<SideTally>,
-    both: Mean,
+    sides: BySide<SideTotals>,
+    sharpness: Mean,
 }
 
 #[derive(Default)]
-struct SideTally {
-    has_moved: bool,
+struct SideTotals {
+    has_positions: bool,
     sharpness: Mean,
     sharpest: Option<Sharpest>,
+    /// These two are of the main line, since no game plays every variation.
     clean_chance: Option<f64>,
+    errors: usize,
 }
 
-pub(super) struct Sharpest {
+struct Sharpest {
     index: usize,
     poses_a_problem: bool,
-    pub sharpness: f64,
-    pub numbered_move: String,
+    sharpness: f64,
+    name: String,
 }
 
 #[derive(Default)]
@@ -58,30 +60,28 @@ impl Mean {
     }
 }
 
-impl Tally {
-    pub(super) fn of(reports: &[PositionReport]) -> Self {
-        let mut tally = Self::default();
-        reports.iter().for_each(|report| tally.add(report));
-        tally
-    }
-
-    pub(super) fn add(&mut self, report: &PositionReport) {
+impl Totals {
+    pub(super) fn add(&mut self, ply: Ply, is_main_line: bool) {
+        let analysis = ply.analysis;
         let index = self.positions;
         self.positions += 1;
-        let side = self.sides.get_mut(report.turn);
-        side.has_moved = true;
-        if report.flags.contains(&Flag::Forced) {
+        let side = self.sides.get_mut(analysis.turn());
+        side.has_positions = true;
+        if analysis.flags.contains(&Flag::Forced) {
             return;
         }
-        if let Some(risk) = &report.risk {
-            *side.clean_chance.get_or_insert(1.0) *= 1.0 - risk.blunder;
+        if is_main_line {
+            side.errors += usize::from(ply.verdict().is_some_and(|played| played.is_error()));
+            if let Some(risk) = &analysis.risk {
+                *side.clean_chance.get_or_insert(1.0) *= 1.0 - risk.blunder;
+            }
         }
-        let Some(sharpness) = report.sharpness else {
+        let Some(sharpness) = analysis.sharpness() else {
             return;
         };
-        self.both.add(sharpness);
+        self.sharpness.add(sharpness);
         side.sharpness.add(sharpness);
-        let poses_a_problem = report.poses_a_problem();
+        let poses_a_problem = analysis.poses_a_problem();
         let is_sharpest = (side.sharpest.as_ref()).is_none_or(|other| {
             (poses_a_problem, sharpness) > (other.poses_a_problem, other.sharpness)
         });
@@ -90,41 +90,57 @@ impl Tally {
                 index,
                 poses_a_problem,
                 sharpness,
-                numbered_move: report.numbered_move(),
+                name: ply.name(),
             });
         }
     }
 
     pub(super) fn has_positions_of(&self, side: Side) -> bool {
-        self.sides.get(side).has_moved
+        self.sides.get(side).has_positions
     }
 
     /// Over both sides' positions that offer a choice.
     pub(super) fn mean_sharpness(&self) -> Option<f64> {
-        self.both.get()
+        self.sharpness.get()
     }
 
-    pub(super) fn sharpest(&self, side: Side) -> Option<&Sharpest> {
-        self.sides.get(side).sharpest.as_ref()
+    pub(super) fn errors(&self, side: Side) -> Option<usize> {
+        (self.has_positions_of(side)).then(|| self.sides.get(side).errors)
     }
 
     pub(super) fn summary(&self, side: Side) -> SideSummary {
-        let tally = self.sides.get(side);
+        let totals = self.sides.get(side);
         SideSummary {
-            mean_sharpness: tally.sharpness.get().map(|mean| rounded(mean, 3)),
-            sharpest_ply: tally.sharpest.as_ref().map(|sharpest| sharpest.index),
-            clean_chance: tally.clean_chance.map(|chance| rounded(chance, 6)),
+            mean_sharpness: totals.sharpness.get().map(|mean| rounded(mean, 3)),
+            sharpest_ply: totals.sharpest.as_ref().map(|sharpest| sharpest.index),
+            clean_chance: totals.clean_chance.map(|chance| rounded(chance, 6)),
         }
+    }
+
+    /// Such as "White: mean sharpness 0.53, sharpest at 2. Nf3 (0.84), 92% chance of no bad move".
+    pub(super) fn in_words(&self, side: Side) -> Text {
+        let summary = self.summary(side);
+        let facts = [
+            (summary.mean_sharpness)
+                .map(|mean| Text::from("mean sharpness ") + Text::strong(format!("{mean:.2}"))),
+            (self.sides.get(side).sharpest.as_ref())
+                .map(|one| format!("sharpest at {} ({:.2})", one.name, one.sharpness).into()),
+            (summary.clean_chance)
+                .map(|chance| format!("{} chance of no bad move", percent(chance)).into()),
+        ];
+        let facts = facts.into_iter().flatten();
+        let facts = facts.reduce(|all, next| all + ", " + next);
+        Text::from(side.name()) + ": " + facts.unwrap_or_else(|| "no choice to make".into())
     }
 }
 
 /// The few weightiest of the things that it is offered. Of equals, the earlier comes first.
-pub(super) struct Foremost<T> {
+pub(super) struct Top<T> {
     most: usize,
     kept: Vec<(f64, T)>,
 }
 
-impl<T> Foremost<T> {
+impl<T> Top<T> {
     pub(super) fn new(most: usize) -> Self {
         Self {
             most,
@@ -132,16 +148,16 @@ impl<T> Foremost<T> {
         }
     }
 
-    /// The thing is made only if it is kept. One that weighs nothing never is.
+    /// The thing is made only if it is kept.
     pub(super) fn offer(&mut self, weight: f64, make: impl FnOnce() -> T) {
         let place = self.kept.partition_point(|(other, _)| *other >= weight);
-        if weight > 0.0 && place < self.most {
+        if place < self.most {
             self.kept.insert(place, (weight, make()));
             self.kept.truncate(self.most);
         }
     }
 
-    pub(super) fn into_iter(self) -> impl Iterator<Item = T> {
-        self.kept.into_iter().map(|(_, thing)| thing)
+    pub(super) fn take(&mut self) -> Vec<T> {
+        self.kept.drain(..).map(|(_, thing)| thing).collect()
     }
 }

@@ -1,4 +1,5 @@
-//! A position and the move played in it, in the words and figures that a page shows.
+//! A position and the moves played in it, in the words and figures that the daemon's page shows.
+//! All of it is of one analysis, so that a screen drawn from it cannot contradict itself.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -6,18 +7,16 @@ use shakmaty::Move;
 
 use super::{
     choices::Choice,
-    coaching,
-    mistake::{self, Mistake, describe_trap},
-    phrases::{explain, percent, plain, rating_of},
-    position::{MoveReport, PositionReport, REFUTATION_PLIES},
+    lines::with_its_line,
+    mistake::loss_in_short,
+    phrases::{out_of_100, percent},
+    position::words::{self, Ply},
 };
 use crate::{
     analysis::{Analysis, RiskAtRating, Verdict},
+    chess::notation,
     metric::classify::{Class, Counts},
 };
-
-const GOOD_ARROWS: usize = 3;
-const TRAPS: usize = 2;
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct VerdictReport {
@@ -38,7 +37,10 @@ pub(crate) struct VerdictReport {
     arrows: Vec<(String, Class)>,
     /// Best first.
     moves: Vec<Row>,
+    /// On the request's `move`.
     played: Option<PlayedMove>,
+    /// On its `others`.
+    others: Vec<PlayedMove>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -53,10 +55,13 @@ struct Row {
 
 #[derive(Serialize, JsonSchema)]
 struct PlayedMove {
-    /// A loss that changes nothing in a decided game is ok here.
-    class: Class,
+    /// The same as in `moves`.
+    #[serde(flatten)]
+    row: Row,
+    /// A move that is not ok, but changes little in a decided game, is no mistake.
+    is_mistake: bool,
     remark: String,
-    /// In points of winning chance.
+    /// In points of winning chance, if it is a mistake.
     win_loss: f64,
     /// For a player who may still take a bad move back.
     warning: Option<String>,
@@ -66,96 +71,73 @@ struct PlayedMove {
 }
 
 impl VerdictReport {
-    pub(crate) fn new(analysis: &Analysis, played: Option<Move>) -> Self {
-        let report = PositionReport::new(analysis, played);
-        let risk = report.risk.as_ref();
-        let traps = Vec::from_iter(risk.iter().flat_map(|risk| risk.traps.iter().take(TRAPS)));
-        let good = report.moves_of(Class::Ok).take(GOOD_ARROWS);
-        let mut notes = Vec::from_iter(
-            report
-                .table_verdict()
-                .map(|said| format!("Result: {said}.")),
-        );
-        notes.extend(
-            mistake::flags(&report)
-                .into_iter()
-                .map(|flag| explain(flag).to_owned()),
-        );
-        notes.extend(
-            traps
-                .iter()
-                .map(|trap| format!("Tempting: {}", plain(&describe_trap(&report, trap)))),
-        );
-        let verdict = played.and_then(|played| analysis.verdict_on(played));
+    pub(crate) fn new(analysis: &Analysis, played: Option<Move>, others: &[Move]) -> Self {
+        let ply = Ply::new(analysis, None);
+        let risk = analysis.risk.as_ref();
+        let arrow = |(legal, class)| (notation::uci(analysis.position(), legal), class);
+        let judged = |&legal: &Move| PlayedMove::new(Ply::new(analysis, Some(legal)));
         Self {
             engine: analysis.engine.clone(),
-            depth: report.depth,
-            eval: report.eval.map(|eval| eval.to_string()),
-            lead: report.lead(),
-            gauge: (risk.filter(|_| report.poses_a_problem()))
-                .map(|risk| (100.0 * risk.blunder).round() as u8),
-            sharpness: report.sharpness,
-            counts: report.counts,
+            depth: words::depth(analysis),
+            eval: analysis.eval().map(|eval| eval.to_string()),
+            lead: words::lead(analysis),
+            gauge: (risk.filter(|_| analysis.poses_a_problem()))
+                .map(|risk| out_of_100(risk.blunder)),
+            sharpness: analysis.sharpness(),
+            counts: analysis.counts(),
             risk: risk.map(|risk| percent(risk.blunder)),
-            peers: risk.map(|risk| format!("at Lichess {}", rating_of(risk))),
+            peers: risk.map(|risk| format!("at Lichess {}", words::rating_of(risk))),
             by_rating: risk.map(|risk| risk.by_rating.clone()).unwrap_or_default(),
-            notes,
-            arrows: (traps.iter().map(|trap| (trap.uci.clone(), trap.class)))
-                .chain(good.map(|one| (one.uci.clone(), one.class)))
-                .collect(),
-            moves: report
-                .moves
-                .iter()
-                .map(|one| Row::new(&report, one))
-                .collect(),
-            played: verdict.map(|verdict| PlayedMove::new(analysis, &report, verdict)),
+            notes: ply.observations().iter().map(ToString::to_string).collect(),
+            arrows: ply.arrows().into_iter().map(arrow).collect(),
+            moves: (analysis.moves.iter().map(|one| Row::new(analysis, one))).collect(),
+            played: played.as_ref().and_then(judged),
+            others: others.iter().filter_map(judged).collect(),
         }
     }
 }
 
 impl Row {
-    fn new(report: &PositionReport, one: &MoveReport) -> Self {
+    fn new(analysis: &Analysis, verdict: &Verdict) -> Self {
         Self {
-            san: one.san.clone(),
-            uci: one.uci.clone(),
-            class: one.class,
-            eval: one.eval.to_string(),
-            loss: report.loss_in_short(one),
-            chance: one.probability.map(percent),
+            san: notation::san(analysis.position(), verdict.legal),
+            uci: notation::uci(analysis.position(), verdict.legal),
+            class: verdict.class,
+            eval: analysis.for_white(verdict.score).to_string(),
+            loss: loss_in_short(verdict),
+            chance: analysis.chance_of(verdict.legal).map(percent),
         }
     }
 }
 
 impl PlayedMove {
-    fn new(analysis: &Analysis, report: &PositionReport, verdict: &Verdict) -> Self {
-        let (played, best) = (verdict, verdict.best());
-        let position = analysis.position();
-        let Some(mistake) = Mistake::played_in(report) else {
-            let name = report.numbered_move();
-            let loss = report
-                .played()
-                .map(|one| report.loss_in_short(one))
-                .unwrap_or_default();
-            return Self {
-                class: Class::Ok,
-                remark: match played.class {
-                    _ if played.score == best.score => format!("{name} is the best move."),
-                    Class::Ok => format!("{name} is ok. It loses {loss}."),
-                    _ => format!("{name} is not the best, but changes little in a decided game."),
-                },
-                win_loss: 0.0,
-                warning: None,
-                refutation: Vec::new(),
-                better: Vec::new(),
-            };
+    fn new(ply: Ply) -> Option<Self> {
+        let verdict = ply.verdict()?;
+        let mistake = ply.mistake();
+        let along = |first: &Verdict| match mistake {
+            Some(mistake) => Choice::along(mistake.position, &with_its_line(first)),
+            None => Vec::new(),
         };
-        Self {
-            class: played.class,
-            remark: plain(&format!("{}. {}", mistake.headline(), mistake.details())),
-            win_loss: mistake.gravity(),
-            warning: (verdict.is_error()).then(|| plain(&coaching::warning(position, verdict))),
-            refutation: Choice::along(position, &played.with_line(1 + REFUTATION_PLIES)),
-            better: Choice::along(position, &best.with_line(1 + REFUTATION_PLIES)),
-        }
+        Some(Self {
+            row: Row::new(ply.analysis, verdict),
+            is_mistake: verdict.is_mistake(),
+            remark: ply.remark().unwrap_or_else(|| no_mistake(ply, verdict)),
+            win_loss: mistake.map_or(0.0, |_| verdict.win_loss()),
+            warning: (mistake.filter(|_| verdict.is_error())).map(|one| one.warning().to_string()),
+            refutation: along(verdict),
+            better: along(verdict.best()),
+        })
+    }
+}
+
+fn no_mistake(ply: Ply, verdict: &Verdict) -> String {
+    let (name, loss) = (ply.name(), loss_in_short(verdict));
+    match verdict.class {
+        _ if verdict.score == verdict.best().score => format!("{name} is the best move."),
+        Class::Ok => format!("{name} is ok. It loses {loss}."),
+        class => format!(
+            "{name} is {} by its loss ({loss}), but changes little in a decided game.",
+            class.name()
+        ),
     }
 }

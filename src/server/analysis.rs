@@ -89,14 +89,11 @@ async fn answer(
     let _ticket = daemon.admission.admit(peer.client(false))?;
     let control = Control::new(peer.client(false), None);
     let mut answer = if whole_line {
-        Answer::Line(AnalyseLine(&analyser, &line).run(&control).await?)
+        let analyses = AnalyseLine(&analyser, &line).run(&control).await?;
+        Answer::Line(LineReport::new(&line, &analyses))
     } else {
-        Answer::Position(
-            AnalysePosition(&analyser, &line)
-                .run(&control)
-                .await?
-                .into(),
-        )
+        let analysis = AnalysePosition(&analyser, &line).run(&control).await?;
+        Answer::Position(PositionReport::new(&analysis, None).into())
     };
     let mut searches = 0;
     for report in answer.positions() {

@@ -32,6 +32,9 @@ pub(super) struct MoveQuery {
     /// A move in the position after the line, as a person would type it.
     #[serde(rename = "move")]
     named: Option<String>,
+    /// For a verdict: the other moves that a game plays there, which the same analysis judges.
+    #[serde(default)]
+    others: Vec<String>,
     /// It waits for requests that are not, as a job does.
     #[serde(default)]
     background: bool,
@@ -70,18 +73,25 @@ pub(super) async fn verdict(
     Body(query): Body<MoveQuery>,
 ) -> Result<Json<VerdictReport>, ApiError> {
     let (state, played) = query.read()?;
+    let mut others = Vec::new();
+    for typed in &query.others {
+        let other = notation::read_typed_move(state.position(), typed)?;
+        if played != Some(other) && !others.contains(&other) {
+            others.push(other);
+        }
+    }
     let analyser = query::analyser(&daemon, &query.analysis.options(&daemon)?)?;
     let _ticket = daemon.admission.admit(peer.client(false))?;
     let analysis = analyser
         .analyse(
             &state,
-            played.as_slice(),
+            &[played.as_slice(), &others].concat(),
             &requester(peer, query.background),
             0,
         )
         .await?;
     daemon.counters.count_position(analysis.work);
-    Ok(Json(VerdictReport::new(&analysis, played)))
+    Ok(Json(VerdictReport::new(&analysis, played, &others)))
 }
 
 pub(super) async fn reply(

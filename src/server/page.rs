@@ -7,7 +7,7 @@ use axum::{
 };
 
 use super::error::ApiError;
-use crate::report::html::{PARTS, PIECES, web_files};
+use crate::report::document::html::{PARTS, PIECES, web_files};
 
 type Files = &'static [(&'static str, &'static str)];
 

@@ -22,8 +22,8 @@ const column = (table, place) =>
 
 test("a batch's page can be played through from its worst move", async () => {
   await open("game", "batch", writeFile("game.pgn", "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0"), "--rating", "1500");
-  await shows("#record-1 figure", "Nf6?");
-  await click("#record-1 figure button");
+  await shows("#record-1 figure:has(button .bad)", "Nf6?");
+  await click("#record-1 figure button:has(.bad)");
   await shows("#record-1 [aria-current]", "Qh5");
   await press(Key.ARROW_RIGHT);
   await shows("#record-1 .remark", "Qxf7#");

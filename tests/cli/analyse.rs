@@ -168,7 +168,7 @@ fn the_text_report_has_every_part_and_no_colour_in_a_pipe() {
     );
     let table = sandbox.text("-d 6 -l f3 e5 g4 Qh4");
     for part in [
-        "2. g4          bad",
+        "2. g4      bad",
         "only move",
         "Checkmate",
         "White: mean sharpness",

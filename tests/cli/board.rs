@@ -33,6 +33,26 @@ fn a_board_gets_its_moves_a_verdict_and_a_reply() {
 }
 
 #[test]
+fn a_verdict_has_one_class_and_one_loss_for_each_move() {
+    let sandbox = Sandbox::new();
+    let daemon = Daemon::start(&sandbox, "-d 8");
+    // Nd5 gives a piece back, in a game that stays won.
+    let fen = "4k3/pppp4/4p3/8/8/2N2B2/PPPPPP2/R3K3 w - - 0 1";
+    let asked =
+        json!({"fen": fen, "move": "Nd5", "others": ["a3", "Bh5+", "a2a3"], "rating": 1500});
+    let verdict = post(&daemon, "verdict", &asked);
+    let played = &verdict["played"];
+    assert!(played["class"] == "bad" && played["is_mistake"] == false);
+    let others = verdict["others"].as_array().unwrap();
+    assert_eq!(others.len(), 2);
+    for judged in others.iter().chain([played]) {
+        let mut rows = verdict["moves"].as_array().unwrap().iter();
+        let row = rows.find(|row| row["uci"] == judged["uci"]).unwrap();
+        assert!(row["class"] == judged["class"] && row["loss"] == judged["loss"]);
+    }
+}
+
+#[test]
 fn an_upload_stands_for_its_text_and_moves_can_be_added_to_it() {
     let sandbox = Sandbox::new();
     let daemon = Daemon::start(&sandbox, "");

@@ -148,7 +148,7 @@ fn a_mistake_is_told_as_a_result() {
     let arguments =
         "-e builtin -d 2 --rating 100 --all --syzygy tables -f '8/8/8/8/8/2k5/1R6/7K b'";
     let text = with_rook_tables().text(arguments);
-    for said in ["drawn by the tables", "loses by the tables", " loses  bad"] {
+    for said in ["drawn by the tables", "Loses by the tables", " loses  bad"] {
         assert!(text.contains(said), "{text}");
     }
     assert!(

@@ -54,8 +54,7 @@ fn the_risk_follows_from_the_chances_and_falls_with_the_rating() {
     let [mistake, answer] = [&trap["san"], &trap["refutation"][0]].map(|san| san.as_str().unwrap());
     assert!(
         text.lines()
-            .any(|line| line.contains(&format!("3... {mistake}?"))
-                && line.contains(&format!("to 4. {answer}"))),
+            .any(|line| line.contains(&format!("3... {mistake}?")) && line.contains(answer)),
         "{text}"
     );
 }

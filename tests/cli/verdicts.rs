@@ -118,7 +118,7 @@ fn every_format_says_why_a_move_is_a_mistake() {
         );
     }
     let text = sandbox.text("-l -d 6 e4 e5 Bc4 Nc6 Qh5 Nf6");
-    assert!(text.contains("3... Nf6? allows Qxf7#") && text.contains("after 4. Qxf7#. Better is"));
+    assert!(text.contains("3... Nf6? allows Qxf7#") && text.contains("). Better is"));
     let report = sandbox.json("-d 6 --rating 1000 e4 e5 Bc4 Nc6 Qh5");
     assert_eq!(entry(&report, "Nf6")["line"], json!(["Qxf7#"]));
     assert!(

@@ -25,11 +25,11 @@ fn json(text: &str) -> String {
     elide(text, r#""work":{"#, "}").replace("},{", "},\n{")
 }
 
-/// Without what every page has, which the position's snapshot shows once.
+/// Without the files of `web/`, which every page has.
 fn page(html: &str) -> String {
     let html = elide(html, "<style>", "</style>");
     let html = elide(&html, "<defs>", "</defs>");
-    elide(&html, "<script type=\"module\">", "</script>")
+    elide(&html, "<script type=\"importmap\">", "</script>")
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn a_position() {
     let full = format!("{SCHOLAR} -d 8 --rating 1200 --metrics");
     let written = sandbox.text(&format!("{full} --all --html page.html"));
     assert_snapshot!("position_text", written);
-    assert_snapshot!("position_html", sandbox.read("page.html"));
+    assert_snapshot!("position_html", page(&sandbox.read("page.html")));
     let written = sandbox.text(&format!("{full} --json"));
     assert_snapshot!("position_json", json(&written));
 }

@@ -11,7 +11,9 @@ import { askForToken, showConnection } from "./notices.js";
  * @typedef {{fen: string, turn: string, ending: string | null, check: string | null, legal: Move[], named: Move}} Choices
  * @typedef {{san: string, uci: string, class: MoveClass, eval: string, loss: string, chance: string | null}} Row
  * @typedef {object} Played
+ * @property {string} uci
  * @property {MoveClass} class
+ * @property {boolean} is_mistake
  * @property {string} remark
  * @property {number} win_loss
  * @property {string | null} warning
@@ -32,6 +34,7 @@ import { askForToken, showConnection } from "./notices.js";
  * @property {Arrow[]} arrows
  * @property {Row[]} moves
  * @property {Played | null} played
+ * @property {Played[]} others
  * @typedef {object} Job
  * @property {string} id
  * @property {"running" | "done" | "failed" | "cancelled"} state

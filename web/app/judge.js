@@ -1,4 +1,5 @@
 // Asks for a game's verdicts: first quick ones, then deep ones, and those at the board before the rest.
+// One answer judges a position and every move that the game plays in it, so a screen has one verdict for a move.
 
 import { lineThrough } from "../parts/tree.js";
 import * as api from "./api.js";
@@ -17,11 +18,12 @@ const LOOKS = [
 ];
 const [QUICK, WIDE, DEEP, FULL] = LOOKS.keys();
 
+/** The moves that the game plays after a step, but for a null move. @param {Step} step */
+const playedAfter = (step) => step.children.map(({ uci }) => uci).filter(Boolean);
+
 export class Judge {
-  /** On the position after each step. @type {WeakMap<Step, {look: number, verdict: api.Verdict}>} */
-  #positions = new WeakMap();
-  /** On each step's move. @type {WeakMap<Step, {look: number, played: api.Played}>} */
-  #moves = new WeakMap();
+  /** On the position after each step. @type {WeakMap<Step, {look: number, asked: string[], verdict: api.Verdict}>} */
+  #answers = new WeakMap();
   #near = new AbortController();
   #far = new AbortController();
   /** @type {Terms} */
@@ -35,14 +37,16 @@ export class Judge {
 
   /** @param {Step} step */
   onPosition(step) {
-    const known = this.#positions.get(step);
+    const known = this.#answers.get(step);
     return known && { ...known.verdict, isFinal: known.look === FULL };
   }
 
   /** @param {Step} step */
   onMove(step) {
-    const known = this.#moves.get(step);
-    return known && { ...known.played, isFinal: known.look >= DEEP };
+    const known = step.parent && this.#answers.get(step.parent);
+    if (!known) return undefined;
+    const played = [known.verdict.played, ...known.verdict.others].find((one) => one?.uci === step.uci);
+    return played ? { ...played, isFinal: known.look >= DEEP } : undefined;
   }
 
   stop() {
@@ -55,8 +59,7 @@ export class Judge {
     if (JSON.stringify(terms) !== JSON.stringify(this.#terms)) {
       this.stop();
       this.#terms = terms;
-      this.#positions = new WeakMap();
-      this.#moves = new WeakMap();
+      this.#answers = new WeakMap();
     }
     for (const step of game.steps()) this.#mark(step);
   }
@@ -95,32 +98,31 @@ export class Judge {
     }
   }
 
-  /** @param {Game} game @param {Step} step @param {number} look @param {AbortSignal} signal */
-  async #position(game, step, look, signal) {
-    const known = this.#positions.get(step)?.look ?? -1;
-    if (known < look) await this.#ask(game, step, undefined, look, signal);
+  /** Whether the answer on a position is at least this reliable, and judges these moves. @param {Step} step @param {number} look @param {string[]} moves */
+  #knows(step, look, moves) {
+    const known = this.#answers.get(step);
+    return known && known.look >= look && moves.every((uci) => known.asked.includes(uci));
   }
 
   /** @param {Game} game @param {Step} step @param {number} look @param {AbortSignal} signal */
   async #move(game, step, look, signal) {
-    const known = this.#moves.get(step)?.look ?? -1;
-    if (step.parent && step.uci && known < look) await this.#ask(game, step.parent, step, look, signal);
+    if (step.parent && step.uci) await this.#position(game, step.parent, look, signal);
   }
 
-  /** @param {Game} game @param {Step} step @param {Step | undefined} next @param {number} look @param {AbortSignal} signal */
-  async #ask(game, step, next, look, signal) {
+  /** @param {Game} game @param {Step} step @param {number} look @param {AbortSignal} signal */
+  async #position(game, step, look, signal) {
+    const asked = playedAfter(step);
+    if (this.#knows(step, look, asked)) return;
     const { depth: shallow, likely } = LOOKS[look];
     const depth = shallow ? Math.min(shallow, this.#terms.depth ?? shallow) : this.#terms.depth;
     const background = signal === this.#far.signal;
-    const query = { ...game.query(step), ...this.#terms, depth, likely, background, move: next?.uci };
+    const [move, ...others] = asked;
+    const query = { ...game.query(step), ...this.#terms, depth, likely, background, move, others };
     const verdict = await api.verdict(query, signal);
     signal.throwIfAborted();
-    const known = this.#positions.get(step)?.look ?? -1;
-    if (known < look) this.#positions.set(step, { look, verdict });
-    if (next && verdict.played && (this.#moves.get(next)?.look ?? -1) < look) {
-      this.#moves.set(next, { look, played: verdict.played });
-    }
-    for (const changed of next ? [step, next] : [step]) {
+    if (this.#knows(step, look, asked)) return;
+    this.#answers.set(step, { look, asked, verdict });
+    for (const changed of [step, ...step.children]) {
       this.#mark(changed);
       this.#onNews(changed);
     }
@@ -132,7 +134,7 @@ export class Judge {
     const move = this.onMove(step);
     step.marks.lead = position?.lead;
     step.marks.gauge = position?.gauge ?? undefined;
-    step.marks.class = move?.class;
+    step.marks.class = move?.is_mistake ? move.class : undefined;
     step.marks.doubt = move ? (move.isFinal ? undefined : "provisional") : "unjudged";
   }
 }

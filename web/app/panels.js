@@ -63,7 +63,7 @@ export function showMove(step, played) {
   const waiting = step.uci ? `${moveName(step)} is not judged yet.` : "Play a move, or open a game.";
   const remark = played && (played.isFinal ? played.remark : `At a glance: ${played.remark}`);
   setText(part("remark"), remark ?? waiting);
-  part("remark").className = played?.isFinal ? (played.class === "ok" ? "" : played.class) : "faint";
+  part("remark").className = played?.isFinal ? (played.is_mistake ? played.class : "") : "faint";
   for (const id of ["refutation", "better"]) {
     find(document, `#${id}`, HTMLButtonElement).disabled = !played?.better.length;
   }

@@ -13,7 +13,7 @@ import { Viewer } from "./viewer.js";
 function destination({ dataset: { game, step, arrows = "" } }) {
   return {
     game: Number(game ?? 0),
-    step: Number(step),
+    step: Number(step ?? 0),
     arrows: /** @type {Arrow[]} */ (
       arrows
         .split(" ")
@@ -23,7 +23,7 @@ function destination({ dataset: { game, step, arrows = "" } }) {
   };
 }
 
-/** One record's or one sheet's games, and the links into them. @param {Element} scope @param {LinkTo} [linkTo] */
+/** One viewer's games, and the links into them. @param {Element} scope @param {LinkTo} [linkTo] */
 function enlivenScope(scope, linkTo) {
   /** @type {Playthrough[]} */
   const games = JSON.parse(find(scope, "script", HTMLScriptElement).text);
@@ -31,6 +31,8 @@ function enlivenScope(scope, linkTo) {
   holder.hidden = games.length === 0;
   if (holder.hidden) return;
   const viewer = new Viewer(holder, games, linkTo);
+  const opening = destination(holder);
+  viewer.show(opening.game, opening.step, opening.arrows);
 
   /** @param {HTMLElement} link */
   const follow = (link) => {
@@ -41,10 +43,6 @@ function enlivenScope(scope, linkTo) {
   for (const figure of scope.querySelectorAll("figure")) {
     const link = find(figure, "button[data-step]", HTMLElement);
     const { game, step, arrows } = destination(link);
-    if (figure.matches(".bare")) {
-      viewer.show(game, step, arrows);
-      continue;
-    }
     const board = new Board();
     board.show({ step: viewer.stepsOf(game)[step], flipped: games[game].flipped ?? false, arrows });
     board.element.addEventListener("click", () => link.click());

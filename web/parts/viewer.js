@@ -47,7 +47,7 @@ export class Viewer {
     this.#games = games;
     this.#linkTo = linkTo;
     this.#step = this.stepsOf(0)[0];
-    this.#chart = new Chart(element.dataset.gauge?.toLowerCase() || "risk", (step) => this.#go(step));
+    this.#chart = new Chart(element.dataset.gauge ?? "risk", (step) => this.#go(step));
     this.#choice.append(...games.map(({ title }) => html("option", {}, title ?? "")));
     this.#choice.hidden = games.length < 2;
     this.#choice.addEventListener("change", () => this.show(this.#choice.selectedIndex, 0));
@@ -56,7 +56,6 @@ export class Viewer {
       html("div", { class: "stage" }, this.#board.element, this.stepper.element),
       html("div", { class: "beside" }, this.#choice, this.#words, this.#chart.element, this.#list.element),
     );
-    this.show(0, Number(element.dataset.step ?? 0));
   }
 
   /** @param {number} game */

@@ -242,7 +242,7 @@ export class Analyse {
   /** @param {Step} step */
   #withVerdict(step) {
     const played = this.#judge.onMove(step);
-    if (!played?.isFinal || played.class === "ok") return ownNotes(step);
+    if (!played?.isFinal || !played.is_mistake) return ownNotes(step);
     const glyphs = step.marks.written?.glyphs.length ? [] : GLYPH_OF[played.class];
     return [...glyphs, ...ownNotes(step), braced(played.remark)];
   }

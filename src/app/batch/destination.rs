@@ -10,7 +10,7 @@ use super::{lock::OutputLock, paths};
 use crate::{
     app::save,
     error::{Error, Result},
-    report::{batch::Format, board::Look},
+    report::{batch::BatchFormat, board::Look},
 };
 
 const BUFFER_BYTES: usize = 1 << 16;
@@ -66,8 +66,8 @@ impl Destination {
         }
     }
 
-    pub(super) fn open(self, format: Format) -> Result<Output> {
-        let has_colours = format == Format::Text;
+    pub(super) fn open(self, format: BatchFormat) -> Result<Output> {
+        let has_colours = format == BatchFormat::Text;
         let (name, earlier, lock) = match self {
             Self::Screen(screen) => {
                 let stream = if has_colours {

@@ -23,7 +23,7 @@ use crate::{
         workbench::Workbench,
     },
     error::{Result, refuse},
-    report::batch::Format,
+    report::batch::BatchFormat,
     study::batch::{PendingRecord, PlanOptions, Shard},
 };
 
@@ -36,7 +36,7 @@ pub(crate) struct FileBatch<'a> {
     pub shard: Shard,
     pub is_dry_run: bool,
     pub destination: Destination,
-    pub format: Format,
+    pub format: BatchFormat,
     /// Go on from the destination's sidecar, if it has one.
     pub resumes: bool,
 }

@@ -15,14 +15,14 @@ use super::{
 };
 use crate::{
     error::{Error, Result, refuse},
-    report::batch::Format,
+    report::batch::BatchFormat,
 };
 
 /// Gives the number of records with a fault. The format defaults to that of the parts.
 pub(crate) async fn merge(
     parts: &[PathBuf],
     destination: Destination,
-    format: Option<Format>,
+    format: Option<BatchFormat>,
 ) -> Result<u64, OutputError> {
     let sidecars = checked_parts(parts)?;
     let header = sidecars[0].1.clone();

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use crate::{
     analysis::{Analysis, Verdict},
     report::{
-        batch::{Document, Format, Rows},
+        batch::{BatchFormat, BatchReport, Rows},
         board::Look,
         position::PositionReport,
     },
@@ -72,8 +72,8 @@ impl Recording {
     }
 
     /// What the command would write to a file.
-    pub(crate) fn write(&self, format: Format) -> io::Result<Vec<u8>> {
-        let mut document = Document::new(format, Look::default(), self.is_dry_run);
+    pub(crate) fn write(&self, format: BatchFormat) -> io::Result<Vec<u8>> {
+        let mut document = BatchReport::new(format, Look::default(), self.is_dry_run);
         let mut out = Vec::new();
         for (plan, analyses) in &self.records {
             document.record(plan, &mut out)?;
@@ -83,7 +83,7 @@ impl Recording {
         }
         document.end(&mut out)?;
         Ok(match format {
-            Format::Text => anstream::adapter::strip_bytes(&out).into_vec(),
+            BatchFormat::Text => anstream::adapter::strip_bytes(&out).into_vec(),
             _ => out,
         })
     }

@@ -11,7 +11,7 @@ use crate::{
     analysis::{Analysis, Risk, beyond_the_data},
     app::sources::remarks::{self, Warnings},
     error::Error,
-    report::batch::{Document, Format},
+    report::batch::{BatchFormat, BatchReport},
     study::{batch::Plan, ratings},
 };
 
@@ -41,7 +41,7 @@ type Result<T = ()> = std::result::Result<T, OutputError>;
 
 pub(super) struct Results {
     output: Output,
-    document: Document,
+    document: BatchReport,
     is_dry_run: bool,
     sidecar: Option<SidecarWriter>,
     records: u64,
@@ -57,9 +57,9 @@ pub(super) struct Results {
 }
 
 impl Results {
-    pub(super) fn new(output: Output, format: Format, is_dry_run: bool) -> Self {
+    pub(super) fn new(output: Output, format: BatchFormat, is_dry_run: bool) -> Self {
         Self {
-            document: Document::new(format, output.look, is_dry_run),
+            document: BatchReport::new(format, output.look, is_dry_run),
             output,
             is_dry_run,
             sidecar: None,

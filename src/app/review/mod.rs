@@ -12,7 +12,7 @@ use super::{
 use crate::{
     analysis::Analyser,
     error::{Result, refuse},
-    report::review::Report,
+    report::{format::WithNotes, review::Reviewed},
     study::review::Inspection,
 };
 
@@ -54,7 +54,7 @@ impl ReviewRequest {
 }
 
 impl Task for Reviewing {
-    type Output = Result<Report>;
+    type Output = Result<WithNotes<Reviewed>>;
 
     async fn run(self, control: &Control) -> Self::Output {
         let on_progress = |done, of| control.report(Progress::Reached { done, of });
@@ -62,10 +62,10 @@ impl Task for Reviewing {
             Inspection::new(&self.analyser, control.requester(), &self.selection.games);
         let ended = control.unless_stopped(inspection.run(&on_progress)).await;
         ended.transpose()?;
-        Ok(Report {
+        let reviewed = Reviewed {
             review: inspection.findings(self.selection.player),
             left_out: self.selection.left_out,
-            notes: control.notes.texts(),
-        })
+        };
+        Ok(WithNotes::new(reviewed, control.notes.texts()))
     }
 }

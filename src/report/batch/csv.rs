@@ -7,14 +7,19 @@ use std::{
 
 use super::{
     jsonl::AsObject,
-    writer::{Subject, Writer},
+    writer::{ReadRecord, Writer},
 };
 use crate::{
+    analysis::{Analysis, Verdict},
     chess::{
-        fen,
+        continuation, fen, notation,
         score::{Eval, Outcome},
     },
-    report::position::{Played, PositionReport},
+    report::{
+        lines,
+        mistake::{self, Loss},
+        position::words,
+    },
     study::batch::PlannedPosition,
 };
 
@@ -65,7 +70,7 @@ pub(super) struct Csv {
 impl Writer for Csv {
     fn begin_record(
         &mut self,
-        Subject { record, .. }: Subject,
+        ReadRecord { record, .. }: ReadRecord,
         out: &mut dyn Write,
     ) -> io::Result<()> {
         if self.carried.is_none() {
@@ -94,32 +99,18 @@ impl Writer for Csv {
 
     fn position(
         &mut self,
-        subject: Subject,
+        read: ReadRecord,
         planned: &PlannedPosition,
-        report: Option<&PositionReport>,
+        analysis: Option<&Analysis>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        let plan = subject.plan;
-        let position = planned.state.position();
-        let played = planned
-            .played
-            .map(|played| Played::unscored(position, played));
-        let place: [&str; PLACE.len()] = [
-            &plan.file,
-            &plan.raw.number.to_string(),
-            &planned.ply.to_string(),
-            &planned.path,
-            &fen::write(position),
-            played.as_ref().map_or("", Played::san),
-        ];
-        let analysis = report.map(analysis_cells).unwrap_or_default();
-        let in_words = cells_in_words(report, subject.variation(planned));
-        let rest = analysis
-            .iter()
-            .chain(&self.carried_cells)
-            .chain(&in_words)
-            .map(String::as_str);
-        write_row(place.into_iter().chain(rest), out)
+        self.write_position(read, planned, analysis, out)?;
+        if analysis.is_some_and(|analysis| !analysis.is_over()) {
+            for planned in planned.in_variations() {
+                self.write_position(read, &planned, analysis, out)?;
+            }
+        }
+        Ok(())
     }
 
     fn end(&mut self, out: &mut dyn Write) -> io::Result<()> {
@@ -128,6 +119,36 @@ impl Writer for Csv {
         } else {
             Ok(())
         }
+    }
+}
+
+impl Csv {
+    fn write_position(
+        &self,
+        read: ReadRecord,
+        planned: &PlannedPosition,
+        analysis: Option<&Analysis>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let position = planned.state.position();
+        let place: [String; PLACE.len()] = [
+            read.plan.file.clone(),
+            read.plan.raw.number.to_string(),
+            planned.ply.to_string(),
+            planned.path.clone(),
+            fen::write(position),
+            cell(
+                planned
+                    .played
+                    .map(|played| words::san_or_null(position, played)),
+            ),
+        ];
+        let played = analysis.and_then(|analysis| analysis.verdict_on(planned.played??));
+        let figures =
+            (analysis.map(|analysis| analysis_cells(analysis, played))).unwrap_or_default();
+        let in_words = cells_in_words(analysis, played, read.variation(planned));
+        let cells = [&place[..], &figures, &self.carried_cells, &in_words];
+        write_row(cells.into_iter().flatten().map(String::as_str), out)
     }
 }
 
@@ -198,11 +219,15 @@ fn as_text(cell: &str) -> Cow<'_, str> {
     }
 }
 
+fn cell(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
 fn cells_in_words(
-    report: Option<&PositionReport>,
+    analysis: Option<&Analysis>,
+    played: Option<&Verdict>,
     variation: Option<String>,
 ) -> [String; IN_WORDS.len()] {
-    let played = report.and_then(PositionReport::played);
     let why = played.and_then(|played| played.why.as_ref());
     let themes = why.iter().flat_map(|why| &why.themes);
     let themes: Vec<String> = themes
@@ -213,30 +238,27 @@ fn cells_in_words(
                 .map(str::to_owned)
         })
         .collect();
-    let line = played.and_then(|played| played.line.as_ref());
+    let line = analysis.zip(played).map(|(analysis, played)| {
+        let after = lines::after(analysis.position(), &[played.legal]);
+        continuation::sans(&after, played.line.iter().copied())
+    });
     let name = |outcome: Outcome| outcome.name().to_owned();
     [
         why.map(|why| why.text.clone()),
         Some(themes.join(" ")),
         line.map(|line| line.join(" ")),
         variation,
-        report.and_then(PositionReport::table_result).map(name),
-        report
-            .and_then(|report| report.table_result_of(played?))
-            .map(name),
+        analysis.and_then(words::table_result).map(name),
+        played.and_then(mistake::table_result).map(name),
     ]
     .map(Option::unwrap_or_default)
 }
 
-fn analysis_cells(report: &PositionReport) -> [String; ANALYSIS.len()] {
-    fn cell(value: Option<impl ToString>) -> String {
-        value.map(|value| value.to_string()).unwrap_or_default()
-    }
-    let played = report.played();
-    let counts = report.counts;
-    let risk = report.risk.as_ref();
-    let metrics = report.metrics.as_ref();
-    let (pawns, mate) = match report.eval {
+fn analysis_cells(analysis: &Analysis, played: Option<&Verdict>) -> [String; ANALYSIS.len()] {
+    let counts = analysis.counts();
+    let risk = analysis.risk.as_ref();
+    let metrics = analysis.metrics;
+    let (pawns, mate) = match analysis.eval() {
         Some(eval) if eval.is_from_tables() => (None, None),
         Some(Eval::Cp(centipawns)) => (Some(f64::from(centipawns) / 100.0), None),
         Some(Eval::Mate(moves)) => (None, Some(moves)),
@@ -244,28 +266,35 @@ fn analysis_cells(report: &PositionReport) -> [String; ANALYSIS.len()] {
     };
     [
         cell(played.map(|played| played.class.name())),
-        cell(played.and_then(|played| report.loss_in_units(played))),
-        cell(report.moves.first().map(|best| &best.san)),
-        format!("{:?}", report.status).to_lowercase(),
+        cell(played.and_then(|played| Loss::of(played).units())),
+        cell(
+            analysis
+                .best()
+                .map(|best| notation::san(analysis.position(), best.legal)),
+        ),
+        format!("{:?}", analysis.status()).to_lowercase(),
         cell(pawns),
         cell(mate),
         counts.legal.to_string(),
         counts.ok.to_string(),
         counts.inaccurate.to_string(),
         counts.bad.to_string(),
-        cell(report.sharpness),
-        cell(report.sharpness_range.map(|[low, _]| low)),
-        cell(report.sharpness_range.map(|[_, high]| high)),
-        report
+        cell(analysis.sharpness()),
+        cell(analysis.sharpness_range.map(|[low, _]| low)),
+        cell(analysis.sharpness_range.map(|[_, high]| high)),
+        analysis
             .flags
             .iter()
             .map(|flag| flag.name())
             .collect::<Vec<_>>()
             .join(" "),
-        cell(risk.map(|risk| risk.rating)),
+        cell(risk.map(|risk| risk.player.rating)),
         cell(risk.map(|risk| risk.blunder)),
-        cell(report.expected_loss()),
-        cell(risk.and_then(|risk| risk.miss).map(|miss| miss.name())),
+        cell(words::expected_loss(analysis)),
+        cell(
+            risk.and_then(|risk| risk.miss(played?))
+                .map(|miss| miss.name()),
+        ),
         cell(metrics.map(|metrics| metrics.complexity)),
         cell(metrics.and_then(|metrics| metrics.wdl_sharpness)),
         cell(metrics.map(|metrics| metrics.fragility)),

@@ -1,112 +1,252 @@
-//! A batch's output in one format, written as its records and positions come.
+//! A batch for people, as text or as a page: a section for each record, written as the record
+//! ends, and then a table of the records.
 
-use std::{
-    io::{self, Write},
-    sync::Arc,
-};
+use std::io::{self, Seek, Write};
 
-use serde::{Deserialize, Serialize};
+use tempfile::SpooledTempFile;
 
 use super::{
-    csv::Csv,
-    html::Page,
-    jsonl::JsonLines,
-    pgn::Annotated,
-    text::Text,
-    writer::{Subject, Writer},
+    record::RecordSection,
+    writer::{ReadRecord, Writer},
 };
 use crate::{
     analysis::Analysis,
-    report::{board::Look, position::PositionReport},
-    study::batch::Plan,
+    chess::side::Side,
+    report::{
+        board::Look,
+        document::{
+            Block, Cell, Column, Link, Section, Table, Text,
+            html::{self, Part},
+            terminal,
+        },
+        phrases::count,
+        position::words::Ply,
+        summary::{Top, Totals},
+    },
+    study::batch::PlannedPosition,
+    text::excerpt,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Format {
-    Text,
-    Jsonl,
-    Csv,
-    Pgn,
-    Html,
+/// A terminal ranks only so many records, so that memory does not grow with the file.
+const RANKED_RECORDS: usize = 1000;
+const COLUMNS: &[Column] = &[
+    Column::numbers("No."),
+    Column::numbers("Sharpness"),
+    Column::words("Record"),
+    Column::numbers("Result").page_only(),
+    Column::numbers("Bad moves by White").page_only(),
+    Column::numbers("Bad moves by Black").page_only(),
+    Column::numbers("Positions").page_only(),
+    Column::numbers("For White").page_only(),
+    Column::numbers("For Black").page_only(),
+];
+
+pub(super) struct Sections {
+    medium: Medium,
+    open: Option<RecordSection>,
+    records: usize,
+    positions: usize,
 }
 
-pub(crate) struct Document {
-    writer: Box<dyn Writer>,
-    is_dry_run: bool,
-    /// The record that has been begun and not ended, and how many of its positions are written.
-    open: Option<(Arc<Plan>, usize)>,
+enum Medium {
+    Terminal {
+        look: Look,
+        sharpest: Top<Vec<Cell>>,
+        /// So many records have a sharpness.
+        rankable: usize,
+    },
+    Page {
+        is_begun: bool,
+        /// Every record's row, as HTML.
+        rows: SpooledTempFile,
+    },
 }
 
-impl Document {
-    pub(crate) fn new(format: Format, look: Look, is_dry_run: bool) -> Self {
-        let writer: Box<dyn Writer> = match format {
-            Format::Text => Box::new(Text::new(look)),
-            Format::Jsonl => Box::<JsonLines>::default(),
-            Format::Csv => Box::<Csv>::default(),
-            Format::Pgn => Box::<Annotated>::default(),
-            Format::Html => Box::<Page>::default(),
-        };
+impl Sections {
+    pub(super) fn text(look: Look) -> Self {
+        Self::new(Medium::Terminal {
+            look,
+            sharpest: Top::new(RANKED_RECORDS),
+            rankable: 0,
+        })
+    }
+
+    pub(super) fn page() -> Self {
+        Self::new(Medium::Page {
+            is_begun: false,
+            rows: SpooledTempFile::new(1 << 20),
+        })
+    }
+
+    fn new(medium: Medium) -> Self {
         Self {
-            writer,
-            is_dry_run,
+            medium,
             open: None,
+            records: 0,
+            positions: 0,
         }
     }
 
-    /// Begins a record. Unless this is a dry run, a report on each of its positions is to follow.
-    pub(crate) fn record(&mut self, plan: &Arc<Plan>, out: &mut dyn Write) -> io::Result<()> {
-        let subject = match &plan.record {
-            Ok(record) => Subject { plan, record },
-            Err(message) => return self.writer.refusal(message, out),
-        };
-        self.writer.begin_record(subject, out)?;
-        if !self.is_dry_run && !plan.positions.is_empty() {
-            self.open = Some((Arc::clone(plan), 0));
-            return Ok(());
-        }
-        for planned in &plan.positions {
-            self.writer.position(subject, planned, None, out)?;
-        }
-        self.writer.end_record(subject, plan.positions.len(), out)
-    }
-
-    pub(crate) fn position(&mut self, analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
-        let Some((plan, done)) = &mut self.open else {
-            return Err(io::Error::other("a position came without its record"));
-        };
-        if let Ok(record) = &plan.record {
-            let planned = &plan.positions[*done];
-            let subject = Subject { plan, record };
-            let report = &PositionReport::in_record(analysis, planned);
-            self.writer.position(subject, planned, Some(report), out)?;
-            for (planned, first) in planned.in_variations().zip(&report.alternatives) {
-                let report = report.in_variation(first);
-                self.writer.first_move(subject, &planned, &report, out)?;
+    fn write(&mut self, section: &Section, out: &mut dyn Write) -> io::Result<()> {
+        match &mut self.medium {
+            Medium::Terminal { look, .. } => {
+                let gap = if section.blocks.is_empty() { "" } else { "\n" };
+                write!(out, "{}{gap}", terminal::section(section, *look))
+            }
+            Medium::Page { is_begun, .. } => {
+                begin_page(is_begun, out)?;
+                out.write_all(Part::Section(section).to_string().as_bytes())
             }
         }
-        *done += 1;
-        if *done == plan.positions.len() {
-            self.end_record(out)
-        } else {
-            Ok(())
+    }
+}
+
+fn begin_page(is_begun: &mut bool, out: &mut dyn Write) -> io::Result<()> {
+    if !std::mem::replace(is_begun, true) {
+        write!(out, "{}", Part::Top(""))?;
+    }
+    Ok(())
+}
+
+fn row(
+    number: usize,
+    record: ReadRecord,
+    section: &Section,
+    totals: &Totals,
+    done: usize,
+) -> Vec<Cell> {
+    let sharpness = totals.mean_sharpness();
+    let result = (record.record.game.result).or(record.record.field("Result"));
+    let errors = |side| totals.errors(side).map(Cell::count).unwrap_or_default();
+    let of_side = |side| Cell::number(totals.summary(side).mean_sharpness);
+    vec![
+        Cell::count(number),
+        Cell::new(sharpness.map(|mean| Text::from(format!("{mean:.2} ")) + Text::bar(mean))),
+        Cell::new(section.heading.as_str()).linked(Some(Link::Section(section.id.clone()))),
+        Cell::new(result.map(excerpt)),
+        errors(Side::White),
+        errors(Side::Black),
+        Cell::count(done),
+        of_side(Side::White),
+        of_side(Side::Black),
+    ]
+}
+
+fn table(title: String, rows: Vec<Vec<Cell>>) -> Block {
+    Block::Table(Table {
+        title,
+        is_folded: false,
+        columns: COLUMNS.to_vec(),
+        rows,
+    })
+}
+
+impl Writer for Sections {
+    fn begin_record(&mut self, record: ReadRecord, _: &mut dyn Write) -> io::Result<()> {
+        let is_for_a_page = matches!(self.medium, Medium::Page { .. });
+        self.open = Some(RecordSection::new(record, is_for_a_page));
+        Ok(())
+    }
+
+    fn position(
+        &mut self,
+        record: ReadRecord,
+        planned: &PlannedPosition,
+        analysis: Option<&Analysis>,
+        _: &mut dyn Write,
+    ) -> io::Result<()> {
+        let Some((section, analysis)) = self.open.as_mut().zip(analysis) else {
+            return Ok(());
+        };
+        let played = planned.played;
+        section.add(record, planned, Ply { analysis, played }, false);
+        for planned in planned.in_variations() {
+            let played = planned.played;
+            section.add(record, &planned, Ply { analysis, played }, true);
         }
+        Ok(())
     }
 
-    /// A record that is still open is written as far as it got.
-    pub(crate) fn end(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        self.end_record(out)?;
-        self.writer.end(out)
+    fn end_record(
+        &mut self,
+        record: ReadRecord,
+        done: usize,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let Some(mut open) = self.open.take() else {
+            return Ok(());
+        };
+        self.records += 1;
+        self.positions += done;
+        let mut section = Section {
+            id: format!("record-{}", self.records),
+            heading: record.heading(done),
+            ..open.finish()
+        };
+        let row = row(self.records, record, &section, &open.totals, done);
+        match (&mut self.medium, open.totals.mean_sharpness()) {
+            (Medium::Page { rows, .. }, _) => {
+                rows.write_all(Part::Row(COLUMNS, &row).to_string().as_bytes())?;
+            }
+            (
+                Medium::Terminal {
+                    sharpest, rankable, ..
+                },
+                Some(sharpness),
+            ) => {
+                *rankable += 1;
+                sharpest.offer(sharpness, || row);
+            }
+            (Medium::Terminal { .. }, None) => {}
+        }
+        if open.totals.positions == 0 {
+            section.heading += &format!(": {}", count(done as u64, "position"));
+        }
+        self.write(&section, out)
     }
 
-    fn end_record(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let Some((plan, done @ 1..)) = &self.open.take() else {
-            return Ok(());
+    fn refusal(&mut self, message: &str, out: &mut dyn Write) -> io::Result<()> {
+        let section = Section {
+            blocks: vec![Block::paragraph(format!("Refused: {message}"))],
+            ..Section::default()
         };
-        let Ok(record) = &plan.record else {
-            return Ok(());
+        self.write(&section, out)
+    }
+
+    fn end(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let records = count(self.records as u64, "record");
+        let totals = format!("{records}, {}", count(self.positions as u64, "position"));
+        let mut section = Section {
+            id: "records".to_owned(),
+            blocks: vec![Block::paragraph(totals)],
+            ..Section::default()
         };
-        self.writer.end_record(Subject { plan, record }, *done, out)
+        match &mut self.medium {
+            Medium::Terminal {
+                look,
+                sharpest,
+                rankable,
+            } => {
+                let mut title = "Records ranked by mean sharpness".to_owned();
+                if *rankable > RANKED_RECORDS {
+                    title += &format!(" (the first {RANKED_RECORDS} of {rankable})");
+                }
+                if *rankable > 1 {
+                    section.blocks.insert(0, table(title, sharpest.take()));
+                }
+                out.write_all(terminal::section(&section, *look).as_bytes())
+            }
+            Medium::Page { is_begun, rows } => {
+                begin_page(is_begun, out)?;
+                section
+                    .blocks
+                    .insert(0, table("Every record".to_owned(), Vec::new()));
+                let (before, after) = html::around_rows(&section);
+                out.write_all(before.as_bytes())?;
+                rows.rewind()?;
+                io::copy(rows, out)?;
+                write!(out, "{after}{}", Part::Bottom)
+            }
+        }
     }
 }

@@ -5,9 +5,11 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::writer::{Subject, Writer};
+use super::writer::{ReadRecord, Writer};
 use crate::{
+    analysis::Analysis,
     chess::fen,
+    engine::evaluator::Work,
     report::{
         json,
         position::{Played, PositionReport},
@@ -106,21 +108,34 @@ impl Rows {
 }
 
 impl Writer for JsonLines {
-    fn begin_record(&mut self, subject: Subject, _: &mut dyn Write) -> io::Result<()> {
-        self.0 = Some(Rows::new(&subject.record.fields));
+    fn begin_record(&mut self, read: ReadRecord, _: &mut dyn Write) -> io::Result<()> {
+        self.0 = Some(Rows::new(&read.record.fields));
         Ok(())
     }
 
     fn position(
         &mut self,
-        subject: Subject,
+        read: ReadRecord,
         planned: &PlannedPosition,
-        report: Option<&PositionReport>,
+        analysis: Option<&Analysis>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
         let Some(rows) = &self.0 else { return Ok(()) };
         // In one piece, so that a kill leaves no half line.
-        let line = format!("{}\n", rows.row(subject.plan, planned, report));
-        out.write_all(line.as_bytes())
+        let mut write = |planned: &PlannedPosition, report: Option<PositionReport>| {
+            let line = format!("{}\n", rows.row(read.plan, planned, report.as_ref()));
+            out.write_all(line.as_bytes())
+        };
+        let Some(analysis) = analysis else {
+            return write(planned, None);
+        };
+        write(planned, Some(PositionReport::in_record(analysis, planned)))?;
+        for planned in planned.in_variations().filter(|_| !analysis.is_over()) {
+            let mut report = PositionReport::in_record(analysis, &planned);
+            // The position's first row has counted it.
+            report.work = Work::default();
+            write(&planned, Some(report))?;
+        }
+        Ok(())
     }
 }

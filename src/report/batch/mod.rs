@@ -2,16 +2,15 @@
 
 mod csv;
 mod document;
-mod html;
 mod jsonl;
-mod lesson;
+mod output;
 mod pgn;
-mod text;
+mod record;
 mod writer;
 
 #[cfg(feature = "server")]
 pub(crate) use self::jsonl::{Source, Unanalysed};
 pub(crate) use self::{
-    document::{Document, Format},
     jsonl::Rows,
+    output::{BatchFormat, BatchReport},
 };

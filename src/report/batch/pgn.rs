@@ -7,80 +7,69 @@ use std::{
 
 use shakmaty::Move;
 
-use super::{
-    lesson::{self, Lesson},
-    writer::{Subject, Writer},
-};
+use super::writer::{ReadRecord, Writer};
 use crate::{
-    chess::{
-        notation,
-        pgn::{self, Game, Variation},
-    },
+    analysis::Analysis,
+    chess::pgn::{self, Game, Variation},
     input::Record,
-    report::{annotation, position::PositionReport},
+    report::{
+        annotation,
+        mistake_pgn::{self, MistakeAnnotation},
+        position::words::Ply,
+    },
     study::batch::{PlannedPosition, variation_path},
 };
 
 /// By the path and the ply of their positions.
 #[derive(Default)]
-pub(super) struct Annotated(HashMap<(String, usize), Box<Notes>>);
+pub(super) struct Annotated(HashMap<(String, usize), Box<Additions>>);
 
-/// What is kept of a position's report until its game is written.
-struct Notes {
+/// What is kept of a position's analysis until its game is written.
+struct Additions {
     /// For the comment on the move that led here.
     commands: Option<Box<str>>,
     /// Those that the moves played here have earned.
     glyphs: Box<[(Move, u8)]>,
-    lessons: Box<[Lesson]>,
+    mistakes: Box<[(Move, MistakeAnnotation)]>,
 }
 
 impl Writer for Annotated {
-    fn begin_record(&mut self, _: Subject, _: &mut dyn Write) -> io::Result<()> {
+    fn begin_record(&mut self, _: ReadRecord, _: &mut dyn Write) -> io::Result<()> {
         self.0.clear();
         Ok(())
     }
 
     fn position(
         &mut self,
-        _: Subject,
+        _: ReadRecord,
         planned: &PlannedPosition,
-        report: Option<&PositionReport>,
+        analysis: Option<&Analysis>,
         _: &mut dyn Write,
     ) -> io::Result<()> {
-        let Some(report) = report else { return Ok(()) };
-        let glyph = |legal: Move| {
-            let uci = notation::uci(planned.state.position(), legal);
-            Some((legal, annotation::glyph(report, &uci)?))
+        let Some(analysis) = analysis else {
+            return Ok(());
         };
-        let notes = Notes {
-            commands: annotation::commands(report).map(String::into_boxed_str),
+        let glyph = |legal| Some((legal, annotation::glyph(analysis, legal)?));
+        let mistake = |legal| {
+            let mistake = Ply::new(analysis, Some(legal)).mistake()?;
+            Some((legal, MistakeAnnotation::new(mistake)))
+        };
+        let additions = Additions {
+            commands: annotation::commands(analysis).map(String::into_boxed_str),
             glyphs: planned.moves().filter_map(glyph).collect(),
-            lessons: (planned.moves())
-                .filter_map(|legal| Lesson::new(planned.state.position(), report, legal))
-                .collect(),
+            mistakes: planned.moves().filter_map(mistake).collect(),
         };
         self.0
-            .insert((planned.path.clone(), planned.ply), Box::new(notes));
+            .insert((planned.path.clone(), planned.ply), Box::new(additions));
         Ok(())
     }
 
-    /// The position's own notes cover every move that is played there.
-    fn first_move(
-        &mut self,
-        _: Subject,
-        _: &PlannedPosition,
-        _: &PositionReport,
-        _: &mut dyn Write,
-    ) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn end_record(&mut self, subject: Subject, _: usize, out: &mut dyn Write) -> io::Result<()> {
-        let mut game = with_fields_as_tags(subject.record);
-        let at_start = self.take_notes("", 0);
-        if let Some(notes) = &at_start {
+    fn end_record(&mut self, read: ReadRecord, _: usize, out: &mut dyn Write) -> io::Result<()> {
+        let mut game = with_fields_as_tags(read.record);
+        let at_start = self.take_additions("", 0);
+        if let Some(additions) = &at_start {
             annotation::remove(&mut game.main_line.introduction, &mut Vec::new());
-            let commands = notes.commands.as_deref().map(str::to_owned);
+            let commands = additions.commands.as_deref().map(str::to_owned);
             annotation::add(&mut game.main_line.introduction, commands);
         }
         self.annotate(&mut game.main_line, at_start.as_deref(), "", 0);
@@ -89,8 +78,8 @@ impl Writer for Annotated {
 }
 
 impl Annotated {
-    /// A large repertoire's comments take the room of the notes that they are made from.
-    fn take_notes(&mut self, path: &str, ply: usize) -> Option<Box<Notes>> {
+    /// A large repertoire's comments take the room of the additions that they are made from.
+    fn take_additions(&mut self, path: &str, ply: usize) -> Option<Box<Additions>> {
         self.0.remove(&(path.to_owned(), ply))
     }
 
@@ -98,7 +87,7 @@ impl Annotated {
     fn annotate(
         &mut self,
         variation: &mut Variation,
-        at_start: Option<&Notes>,
+        at_start: Option<&Additions>,
         path: &str,
         first_ply: usize,
     ) {
@@ -117,23 +106,22 @@ impl Annotated {
                 }
             }
             if before.is_some() {
-                lesson::remove(node);
+                mistake_pgn::remove_from(node);
             }
-            let after = self.take_notes(path, ply + 1);
+            let after = self.take_additions(path, ply + 1);
             if before.is_some() || after.is_some() {
                 annotation::remove(&mut node.comments, &mut node.glyphs);
-                let is_judged = node.glyphs.iter().any(|glyph| (1..=9).contains(glyph));
-                let mut earned = before.iter().flat_map(|notes| &notes.glyphs);
-                let glyph = earned
-                    .find(|(legal, _)| !is_judged && Some(*legal) == node.played)
-                    .map(|&(_, glyph)| glyph);
-                node.glyphs.splice(0..0, glyph);
-                let commands = after.as_ref().and_then(|notes| notes.commands.as_deref());
+                let mut earned = before.iter().flat_map(|additions| &additions.glyphs);
+                let earned = earned.find(|(legal, _)| Some(*legal) == node.played);
+                let glyph = annotation::add_glyph(node, earned.map(|&(_, glyph)| glyph));
+                let commands = after
+                    .as_ref()
+                    .and_then(|additions| additions.commands.as_deref());
                 annotation::add(&mut node.comments, annotation::comment(commands, glyph));
             }
-            let mut lessons = before.iter().flat_map(|notes| &notes.lessons);
-            if let Some(lesson) = lessons.find(|lesson| Some(lesson.mistake) == node.played) {
-                lesson.add_to(&mut variation.nodes[offset..]);
+            let mut mistakes = before.iter().flat_map(|additions| &additions.mistakes);
+            if let Some((_, mistake)) = mistakes.find(|(legal, _)| Some(*legal) == node.played) {
+                mistake.add_to(&mut variation.nodes[offset..]);
             }
             let node = &mut variation.nodes[offset];
             node.comments.shrink_to_fit();

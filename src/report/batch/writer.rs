@@ -3,46 +3,36 @@
 use std::io::{self, Write};
 
 use crate::{
+    analysis::Analysis,
     input::Record,
-    report::position::PositionReport,
     study::batch::{Plan, PlannedPosition, variation_moves},
     text::{excerpt, printable},
 };
 
 /// A record that was read.
 #[derive(Clone, Copy)]
-pub(super) struct Subject<'a> {
+pub(super) struct ReadRecord<'a> {
     pub plan: &'a Plan,
     pub record: &'a Record,
 }
 
 pub(super) trait Writer: Send {
-    fn begin_record(&mut self, subject: Subject, out: &mut dyn Write) -> io::Result<()>;
+    fn begin_record(&mut self, read: ReadRecord, out: &mut dyn Write) -> io::Result<()>;
 
-    /// The record's next position. A dry run has no reports.
+    /// The record's next position, which also starts the variations that branch off there. A dry run has
+    /// no analyses.
     fn position(
         &mut self,
-        subject: Subject,
+        read: ReadRecord,
         planned: &PlannedPosition,
-        report: Option<&PositionReport>,
+        analysis: Option<&Analysis>,
         out: &mut dyn Write,
     ) -> io::Result<()>;
-
-    /// The position just given, once more for a variation that starts there, with its first move.
-    fn first_move(
-        &mut self,
-        subject: Subject,
-        planned: &PlannedPosition,
-        report: &PositionReport,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        self.position(subject, planned, Some(report), out)
-    }
 
     /// `done` falls short of the record's positions if the run was stopped.
     fn end_record(
         &mut self,
-        _subject: Subject,
+        _read: ReadRecord,
         _done: usize,
         _out: &mut dyn Write,
     ) -> io::Result<()> {
@@ -59,7 +49,7 @@ pub(super) trait Writer: Send {
     }
 }
 
-impl Subject<'_> {
+impl ReadRecord<'_> {
     /// The moves of a position's variation, up to the one played there. The main line has none.
     pub(super) fn variation(&self, planned: &PlannedPosition) -> Option<String> {
         variation_moves(&self.record.game, &planned.path, planned.ply + 1)

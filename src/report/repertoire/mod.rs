@@ -1,12 +1,11 @@
-//! What `prepare` and `audit` found, in each format.
+//! What the reports of `prepare` and `audit` share.
 
-mod audit_sheet;
 mod json;
-mod moves;
+mod paths;
 mod pgn;
-mod prepare_sheet;
-mod report;
 
-#[cfg(feature = "server")]
-pub(crate) use self::json::{AuditReport, PrepareReport};
-pub(crate) use self::{prepare_sheet::preview, report::Report};
+pub(super) use self::{
+    json::{RepertoireMistake, RepertoireReport, chance, their_score},
+    paths::{Paths, REPERTOIRE, THEIR_GAMES, basis, confirmed_mistake, coverage, unsound, viewer},
+    pgn::Additions,
+};

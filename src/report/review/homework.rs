@@ -2,7 +2,7 @@
 
 use shakmaty::{Move, Position};
 
-use super::{pgn::remark, wording};
+use super::wording;
 use crate::{
     chess::{
         notation,
@@ -10,9 +10,8 @@ use crate::{
     },
     report::{
         annotation,
-        lines::{beginning, numbered},
+        lines::{REFUTATION_PLIES, beginning, numbered},
         phrases::percent,
-        position::REFUTATION_PLIES,
     },
     study::review::{Moment, Place, Review},
 };
@@ -51,9 +50,10 @@ fn chapter(number: usize, place: Place) -> Game {
     mistake[0]
         .glyphs
         .extend(annotation::glyph_of(moment.verdict.class));
-    mistake[0]
-        .comments
-        .push(format!("You played this. {}", remark(moment)));
+    mistake[0].comments.push(format!(
+        "You played this. {}",
+        wording::mistake(moment).comment(false)
+    ));
     let mut solution = Node::all(&solution(moment));
     solution[0].comments.push(praise(moment));
     solution[0].alternatives.push(Variation {

@@ -4,13 +4,12 @@ use serde::Serialize;
 
 use super::{left_out::LeftOut, wording};
 use crate::{
-    analysis::{Miss, Verdict},
-    chess::{continuation, fen, notation, score::Eval, side::Side},
+    analysis::Miss,
+    chess::{continuation, side::Side},
     engine::evaluator::Work,
-    metric::{classify::Class, rounded},
-    motif::Reason,
-    report::{phrases::plain, position::SCHEMA},
-    study::review::{Advice, Comparison, Moment, Place, Recurrence, Review, Topic},
+    metric::rounded,
+    report::position::{MistakeReport, SCHEMA},
+    study::review::{Advice, Comparison, Place, Recurrence, Review, Topic},
 };
 
 #[derive(Serialize)]
@@ -68,29 +67,11 @@ struct NotableMove {
     record: u64,
     /// Of the position before it.
     ply: usize,
-    fen: String,
-    played: JudgedMove,
-    best: JudgedMove,
-    /// In points of winning chance.
-    win_loss: f64,
+    #[serde(flatten)]
+    mistake: MistakeReport,
     /// The chance that a peer plays a bad move here.
     risk: f64,
     miss: Option<Miss>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
-struct JudgedMove {
-    san: String,
-    uci: String,
-    eval: Eval,
-    loss: f64,
-    class: Class,
-    depth: u8,
-    probability: f64,
-    line: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    why: Option<Reason>,
 }
 
 #[derive(Serialize)]
@@ -134,7 +115,7 @@ impl ReviewReport {
         };
         let notable = |places: &[Place]| places.iter().map(NotableMove::new).collect();
         let work_on = |advice: &Advice| WorkOn {
-            text: plain(&wording::advice(advice, review)),
+            text: wording::advice(advice, review),
             weakness: matches!(advice, Advice::Weakness(..)),
             examples: notable(advice.examples()),
         };
@@ -192,35 +173,14 @@ impl AgainstPeers {
 impl NotableMove {
     fn new(place: &Place) -> Self {
         let moment = place.moment;
-        let verdict = &moment.verdict;
+        let chances = [moment.own_chance, moment.best_chance].map(Some);
         Self {
             file: place.game.played.source.to_string(),
             record: place.game.played.record,
             ply: place.ply,
-            fen: fen::write(moment.state.position()),
-            played: JudgedMove::new(moment, verdict, moment.own_chance),
-            best: JudgedMove::new(moment, verdict.best(), moment.best_chance),
-            win_loss: rounded(verdict.win_loss(), 1),
+            mistake: MistakeReport::new(moment.state.position(), &moment.verdict, chances),
             risk: moment.risk,
             miss: moment.miss(),
-        }
-    }
-}
-
-impl JudgedMove {
-    fn new(moment: &Moment, verdict: &Verdict, probability: f64) -> Self {
-        let position = moment.state.position();
-        let after = moment.state.after(verdict.legal);
-        Self {
-            san: notation::san(position, verdict.legal),
-            uci: notation::uci(position, verdict.legal),
-            eval: verdict.score.for_white(shakmaty::Position::turn(position)),
-            loss: verdict.loss,
-            class: verdict.class,
-            depth: verdict.depth,
-            probability,
-            line: continuation::sans(after.position(), verdict.line.iter().copied()),
-            why: verdict.why.clone(),
         }
     }
 }

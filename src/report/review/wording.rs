@@ -2,8 +2,8 @@
 
 use crate::{
     report::{
-        coaching,
         lines::numbered,
+        mistake::Mistake,
         phrases::{count, percent},
     },
     study::review::{
@@ -71,6 +71,10 @@ pub(super) fn expected(comparison: &Comparison) -> String {
     format!("{expected:.decimals$}")
 }
 
+pub(super) fn mistake(moment: &Moment) -> Mistake<'_> {
+    Mistake::new(moment.state.position(), &moment.verdict)
+}
+
 pub(super) fn find(moment: &Moment) -> String {
     format!(
         "Only {} of your peers find it, and {} play a bad move.",
@@ -99,7 +103,7 @@ pub(super) fn advice(advice: &Advice, review: &Review) -> String {
             format!(
                 "A mistake that you made in {} games: {}. Learn {} instead.",
                 places.0.len(),
-                coaching::headline(position, &moment.verdict),
+                mistake(moment).headline(),
                 numbered(position, &[moment.verdict.best().legal])
             )
         }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     app::{drill::DrillRequest, seed, task::Control},
     chess::{language::Language, notation, pgn::Game, side::Side},
-    report::{choices::Choice, drill, phrases::plain},
+    report::{choices::Choice, drill, style::plain},
     server::{
         admission::Peer,
         body::Body,

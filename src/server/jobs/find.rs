@@ -44,10 +44,11 @@ async fn run(daemon: Arc<Daemon>, job: Arc<Job>, task: Find) {
     };
     let control = Control::new(job.client, Some(Arc::new(observer)));
     match job.until_cancelled(task.run(&control), &control).await {
-        Ok(findings) => {
+        Ok(report) => {
+            let findings = &report.found;
             daemon.counters.count_work(findings.work);
             let positions: usize = findings.lines.iter().map(|line| line.positions.len()).sum();
-            let result = JobResult::Find(Box::new(findings));
+            let result = JobResult::Study(Box::new(report));
             job.conclude(result, positions * POSITION_BYTES, None);
         }
         Err(error) => {

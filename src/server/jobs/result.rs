@@ -11,16 +11,22 @@ use serde::Deserialize;
 
 use crate::{
     app::batch::Recording,
-    report::{batch, find, format::Format, phrases, repertoire, review},
+    report::{
+        audit,
+        batch::BatchFormat,
+        board::Look,
+        find,
+        format::{Format, Report, WithNotes},
+        prepare, review, style,
+    },
     server::error::ApiError,
-    study::find::Findings,
 };
 
 pub(super) enum JobResult {
     Batch(Box<Recording>),
-    Find(Box<Findings>),
-    Repertoire(Box<repertoire::Report>),
-    Review(Box<review::Report>),
+    Study(Box<WithNotes<dyn Report + Send + Sync>>),
+    /// A study that also has homework.
+    Review(Box<WithNotes<review::Reviewed>>),
     Failed(ApiError),
 }
 
@@ -32,8 +38,8 @@ pub(super) enum JobResult {
 )]
 pub(in crate::server) enum Document {
     Find(find::FindReport),
-    Prepare(repertoire::PrepareReport),
-    Audit(repertoire::AuditReport),
+    Prepare(prepare::PrepareReport),
+    Audit(audit::AuditReport),
     Review(review::ReviewReport),
 }
 
@@ -55,16 +61,16 @@ impl ResultFormat {
     pub(in crate::server) const ALL: [Self; 5] =
         [Self::Json, Self::Text, Self::Pgn, Self::Html, Self::Csv];
 
-    fn of_document(self, subject: &str) -> Result<Format, ApiError> {
+    fn of_document(self) -> Result<Format, ApiError> {
         match self {
             Self::Json => Ok(Format::Json),
             Self::Text => Ok(Format::Text),
             Self::Pgn => Ok(Format::Pgn),
             Self::Html => Ok(Format::Html),
             Self::Homework => Err(only_for_a_review()),
-            Self::Csv => Err(ApiError::BadRequest(format!(
-                "{subject} has no CSV: ask for json, text, pgn or html"
-            ))),
+            Self::Csv => Err(ApiError::BadRequest(
+                "this job has no CSV: ask for json, text, pgn or html".to_owned(),
+            )),
         }
     }
 
@@ -87,9 +93,7 @@ impl JobResult {
         format: ResultFormat,
     ) -> Result<Response, ApiError> {
         let media_type = match (&*self, format) {
-            (Self::Find(_) | Self::Repertoire(_) | Self::Review(_), ResultFormat::Json) => {
-                "application/json"
-            }
+            (Self::Study(_) | Self::Review(_), ResultFormat::Json) => "application/json",
             _ => format.media_type(),
         };
         // The daemon's own policy would block a page's styles, so a browser saves it instead.
@@ -112,23 +116,20 @@ impl JobResult {
         match self {
             Self::Batch(recording) => {
                 let format = match format {
-                    ResultFormat::Json => batch::Format::Jsonl,
-                    ResultFormat::Text => batch::Format::Text,
-                    ResultFormat::Pgn => batch::Format::Pgn,
-                    ResultFormat::Html => batch::Format::Html,
-                    ResultFormat::Csv => batch::Format::Csv,
+                    ResultFormat::Json => BatchFormat::Jsonl,
+                    ResultFormat::Text => BatchFormat::Text,
+                    ResultFormat::Pgn => BatchFormat::Pgn,
+                    ResultFormat::Html => BatchFormat::Html,
+                    ResultFormat::Csv => BatchFormat::Csv,
                     ResultFormat::Homework => return Err(only_for_a_review()),
                 };
                 (recording.write(format))
                     .map_err(|cause| ApiError::Engine(format!("cannot write the result: {cause}")))
             }
-            Self::Find(findings) => Ok(plain(&find::write(findings, format.of_document("find")?))),
-            Self::Repertoire(report) => {
-                Ok(plain(&report.write(format.of_document("a repertoire")?)))
-            }
+            Self::Study(report) => Ok(plain(&report.write(format.of_document()?, Look::default()))),
             Self::Review(report) => Ok(plain(&match format {
-                ResultFormat::Homework => report.homework(),
-                _ => report.write(format.of_document("a review")?),
+                ResultFormat::Homework => report.found.homework(),
+                _ => report.write(format.of_document()?, Look::default()),
             })),
             Self::Failed(error) => Err(error.clone()),
         }
@@ -140,5 +141,5 @@ fn only_for_a_review() -> ApiError {
 }
 
 fn plain(text: &str) -> Vec<u8> {
-    phrases::plain(text).into_bytes()
+    style::plain(text).into_bytes()
 }

@@ -143,33 +143,37 @@ async fn run(
     control: &Control,
 ) -> Result<(JobResult, usize), ApiError> {
     let workbench = &daemon.engines.workbench;
-    let report = match request {
+    let (work, positions, result) = match request {
         Request::Prepare(request) => {
             let task = request.read(analyser, options, workbench, control).await?;
             check_size(task.kept_positions())?;
-            task.run(control).await?
+            let report = Box::new(task.run(control).await?);
+            (
+                report.found.work,
+                report.found.tree.nodes.len(),
+                JobResult::Study(report),
+            )
         }
         Request::Audit(request) => {
             let task = request.read(analyser, options, workbench, control).await?;
             check_size(task.positions())?;
-            task.run(control).await?
+            let report = Box::new(task.run(control).await?);
+            (
+                report.found.work,
+                report.found.tree.nodes.len(),
+                JobResult::Study(report),
+            )
         }
         Request::Review(request) => {
             let task = request.read(analyser, options, workbench, control).await?;
-            let report = task.run(control).await?;
-            daemon.counters.count_work(report.review.work);
-            let moves = report
-                .review
-                .games
-                .iter()
-                .map(|game| game.moves.len())
-                .sum();
-            return Ok((JobResult::Review(Box::new(report)), moves));
+            let report = Box::new(task.run(control).await?);
+            let review = &report.found.review;
+            let moves = review.games.iter().map(|game| game.moves.len()).sum();
+            (review.work, moves, JobResult::Review(report))
         }
     };
-    daemon.counters.count_work(report.work());
-    let positions = report.tree().nodes.len();
-    Ok((JobResult::Repertoire(Box::new(report)), positions))
+    daemon.counters.count_work(work);
+    Ok((result, positions))
 }
 
 fn check_size(positions: usize) -> Result<(), ApiError> {

@@ -10,7 +10,7 @@ mod temptation;
 mod tests;
 
 pub(crate) use self::{
-    findings::{Burden, Findings, FoundLine},
+    findings::{Burden, Findings, FoundLine, Problem},
     goal::Goal,
     search::Search,
 };

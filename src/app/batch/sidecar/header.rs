@@ -23,7 +23,7 @@ use crate::{
     error::{Error, Result, refuse},
     human::{Player, embedded},
     metric::classify::{Scale, Thresholds},
-    report::batch::Format,
+    report::batch::BatchFormat,
     study::batch::{PlanOptions, Shard},
     text::LegacyEncoding,
 };
@@ -52,7 +52,7 @@ pub(in crate::app::batch) struct Header {
     human_model: Option<String>,
     settings: StoredSettings,
     pub shard: Shard,
-    pub format: Format,
+    pub format: BatchFormat,
 }
 
 /// The settings that change an analysis, under the names of their flags.
@@ -102,7 +102,7 @@ impl Header {
         opened: &Opened,
         options: PlanOptions,
         shard: Shard,
-        format: Format,
+        format: BatchFormat,
     ) -> Self {
         let digest = |(name, sha256): (&str, &str)| InputDigest {
             name: name.to_owned(),

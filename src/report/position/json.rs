@@ -1,8 +1,9 @@
-//! The report on one position, which every output format reads. Serialised, it is the documented JSON.
+//! The documented JSON of a position and of a move, which is also what the library exports.
 
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Move, Position};
 
+use super::words;
 use crate::{
     analysis::{self, Analysis, Metrics, Miss, RiskAtRating, Verdict},
     chess::{
@@ -12,15 +13,16 @@ use crate::{
         state::Status,
     },
     engine::evaluator::{Limit, Work},
+    human::Player,
     metric::{
-        classify::{self, Class, Counts, Flag, Thresholds},
-        stakes,
+        classify::{Class, Counts, Flag, Thresholds},
+        rounded,
     },
     motif::Reason,
+    report::lines::{self, REFUTATION_PLIES},
     study::batch::PlannedPosition,
 };
 
-pub(super) const REFUTATION_PLIES: usize = 5;
 pub(crate) const SCHEMA: u32 = 1;
 
 /// How sharp one position is.
@@ -121,9 +123,9 @@ pub struct MoveReport {
     pub(crate) bad_chance: Option<f64>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) bound: bool,
-    /// The engine's line after it, in SAN. A report from a sidecar of format 1 has none.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) line: Option<Vec<String>>,
+    /// The engine's line after it, in SAN.
+    #[serde(default)]
+    pub(crate) line: Vec<String>,
     /// Why it is a mistake, if it is one that was played or is a trap.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) why: Option<Reason>,
@@ -161,16 +163,22 @@ pub struct Risk {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 pub(crate) struct Trap {
-    pub san: String,
-    pub uci: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub probability: Option<f64>,
-    pub loss: f64,
-    pub class: Class,
-    /// The engine's line after it, in SAN.
-    pub refutation: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub why: Option<Reason>,
+    #[serde(flatten)]
+    played: MoveReport,
+    /// The first few moves of its `line`.
+    refutation: Vec<String>,
+}
+
+/// A move that was played, beside the best, as a review and a repertoire list it.
+#[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
+pub(crate) struct MistakeReport {
+    /// Before the move.
+    fen: String,
+    pub played: MoveReport,
+    pub best: MoveReport,
+    /// In points of winning chance.
+    win_loss: f64,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -210,21 +218,9 @@ pub(crate) enum Played {
 impl Played {
     /// `None` is a null move.
     pub(crate) fn unscored(position: &Chess, played: Option<Move>) -> Self {
-        match played {
-            Some(legal) => Self::Unscored {
-                san: notation::san(position, legal),
-                uci: notation::uci(position, legal),
-            },
-            None => Self::Unscored {
-                san: "--".to_owned(),
-                uci: "0000".to_owned(),
-            },
-        }
-    }
-
-    pub(crate) fn san(&self) -> &str {
-        match self {
-            Self::Scored(MoveReport { san, .. }) | Self::Unscored { san, .. } => san,
+        Self::Unscored {
+            san: words::san_or_null(position, played),
+            uci: played.map_or("0000".to_owned(), |legal| notation::uci(position, legal)),
         }
     }
 }
@@ -232,11 +228,10 @@ impl Played {
 impl PositionReport {
     pub(crate) fn new(analysis: &Analysis, played: Option<Move>) -> Self {
         let settings = &analysis.settings;
-        let reached = analysis.own_search.map_or(0, |(depth, _)| depth);
-        let (depth, nodes, movetime) = match settings.limit {
-            Limit::Depth(depth) => (depth, None, None),
-            Limit::Nodes(nodes) => (reached, Some(nodes), None),
-            Limit::Milliseconds(time) => (reached, None, Some(time)),
+        let (nodes, movetime) = match settings.limit {
+            Limit::Depth(_) => (None, None),
+            Limit::Nodes(nodes) => (Some(nodes), None),
+            Limit::Milliseconds(time) => (None, Some(time)),
         };
         let verdict = played.and_then(|played| analysis.verdict_on(played));
         let counts = analysis.counts();
@@ -245,7 +240,7 @@ impl PositionReport {
             engine: EngineName {
                 name: analysis.engine.clone(),
             },
-            depth,
+            depth: words::depth(analysis),
             settings: ReportSettings {
                 thresholds: settings.thresholds,
                 exhaustive: settings.exhaustive,
@@ -265,7 +260,7 @@ impl PositionReport {
             moves: analysis
                 .moves
                 .iter()
-                .map(|verdict| MoveReport::new(analysis, verdict))
+                .map(|verdict| MoveReport::in_analysis(analysis, verdict))
                 .collect(),
             risk: analysis
                 .risk
@@ -273,7 +268,7 @@ impl PositionReport {
                 .map(|risk| Risk::new(analysis, risk, verdict)),
             metrics: analysis.metrics,
             played: played.map(|played| match verdict {
-                Some(verdict) => Played::Scored(MoveReport::new(analysis, verdict)),
+                Some(verdict) => Played::Scored(MoveReport::in_analysis(analysis, verdict)),
                 None => Played::unscored(analysis.position(), Some(played)),
             }),
             alternatives: Vec::new(),
@@ -289,20 +284,8 @@ impl PositionReport {
         }
         report.alternatives = (planned.alternatives.iter())
             .filter_map(|&(_, legal)| analysis.verdict_on(legal))
-            .map(|verdict| MoveReport::new(analysis, verdict))
+            .map(|verdict| MoveReport::in_analysis(analysis, verdict))
             .collect();
-        report
-    }
-
-    /// The report as a variation has it that starts here with one of the `alternatives`.
-    pub(crate) fn in_variation(&self, first: &MoveReport) -> Self {
-        let mut report = self.clone();
-        if let Some((risk, chance)) = report.risk.as_mut().zip(first.probability) {
-            risk.miss = Miss::of(first.class, chance, risk.blunder);
-        }
-        report.played = Some(Played::Scored(first.clone()));
-        report.alternatives.clear();
-        report.work = Work::default();
         report
     }
 
@@ -313,85 +296,55 @@ impl PositionReport {
             _ => None,
         }
     }
-
-    /// "12." if White is to move and "12..." if Black is.
-    pub(crate) fn move_number(&self) -> String {
-        let number = self.fen.rsplit(' ').next().unwrap_or_default();
-        format!(
-            "{number}{}",
-            if self.turn == Side::White { "." } else { "..." }
-        )
-    }
-
-    /// The move played here with its number, or the number alone.
-    pub(crate) fn numbered_move(&self) -> String {
-        format!(
-            "{} {}",
-            self.move_number(),
-            self.played.as_ref().map_or("", Played::san)
-        )
-        .trim_end()
-        .to_owned()
-    }
-
-    pub(crate) fn moves_of(&self, class: Class) -> impl Iterator<Item = &MoveReport> {
-        self.moves.iter().filter(move |one| one.class == class)
-    }
-
-    /// What bars and charts show, with its name: the sharpness, or without that the risk.
-    pub(crate) fn gauge(&self) -> Option<(&'static str, f64)> {
-        let risk = self.risk.as_ref().map(|risk| ("risk", risk.blunder));
-        (self.sharpness.map(|sharpness| ("sharpness", sharpness))).or(risk)
-    }
-
-    /// The gauge out of 100, where there is something to find.
-    pub(crate) fn telling_gauge(&self) -> Option<u8> {
-        let (_, value) = self.gauge().filter(|_| self.poses_a_problem())?;
-        Some((100.0 * value).round() as u8)
-    }
-
-    /// White's winning chance, out of 100.
-    pub(crate) fn lead(&self) -> u8 {
-        match (self.status, self.turn) {
-            (Status::Checkmate, Side::White) => 0,
-            (Status::Checkmate, Side::Black) => 100,
-            _ => stakes::winning_chance(self.eval.unwrap_or(Eval::Cp(0))).round() as u8,
-        }
-    }
-
-    pub(crate) fn difficulty(&self) -> f64 {
-        let blunder = self.risk.as_ref().map(|risk| risk.blunder);
-        classify::difficulty(self.sharpness, blunder, &self.flags)
-    }
-
-    pub(crate) fn poses_a_problem(&self) -> bool {
-        self.status == Status::Playing && classify::pose_a_problem(&self.flags)
-    }
 }
 
 impl MoveReport {
-    fn new(analysis: &Analysis, verdict: &Verdict) -> Self {
+    /// `probability` is the chance that a person plays it.
+    pub(crate) fn new(position: &Chess, verdict: &Verdict, probability: Option<f64>) -> Self {
+        let after = lines::after(position, &[verdict.legal]);
         Self {
-            san: notation::san(analysis.position(), verdict.legal),
-            uci: notation::uci(analysis.position(), verdict.legal),
-            eval: analysis.for_white(verdict.score),
+            san: notation::san(position, verdict.legal),
+            uci: notation::uci(position, verdict.legal),
+            eval: verdict.score.for_white(position.turn()),
             table: verdict.table,
             loss: verdict.loss,
             class: verdict.class,
             depth: verdict.depth,
-            probability: analysis.chance_of(verdict.legal),
-            bad_chance: (analysis.risk.as_ref()).map(|risk| risk.bad_chance_of(verdict.legal)),
+            probability,
+            bad_chance: None,
             bound: verdict.is_bound,
-            line: Some(line_after(analysis, verdict)),
+            line: continuation::sans(&after, verdict.line.iter().copied()),
             why: verdict.why.clone(),
+        }
+    }
+
+    fn in_analysis(analysis: &Analysis, verdict: &Verdict) -> Self {
+        Self {
+            bad_chance: (analysis.risk.as_ref()).map(|risk| risk.bad_chance_of(verdict.legal)),
+            ..Self::new(
+                analysis.position(),
+                verdict,
+                analysis.chance_of(verdict.legal),
+            )
         }
     }
 }
 
-fn line_after(analysis: &Analysis, verdict: &Verdict) -> Vec<String> {
-    let mut after = analysis.position().clone();
-    after.play_unchecked(verdict.legal);
-    continuation::sans(&after, verdict.line.iter().copied())
+impl MistakeReport {
+    /// `chances` are those that a person plays the move, and the best.
+    pub(crate) fn new(position: &Chess, verdict: &Verdict, chances: [Option<f64>; 2]) -> Self {
+        Self {
+            fen: fen::write(position),
+            played: MoveReport::new(position, verdict, chances[0]),
+            best: MoveReport::new(position, verdict.best(), chances[1]),
+            win_loss: rounded(verdict.win_loss(), 1),
+        }
+    }
+}
+
+/// Such as "600+0".
+pub(crate) fn time_control(player: Player) -> String {
+    format!("{}+{}", player.base_seconds, player.increment_seconds)
 }
 
 impl Risk {
@@ -399,11 +352,11 @@ impl Risk {
         let player = risk.player;
         Self {
             rating: player.rating,
-            time_control: format!("{}+{}", player.base_seconds, player.increment_seconds),
+            time_control: time_control(player),
             blunder: risk.blunder,
             expected_loss: risk.expected_loss,
             beyond_the_data: risk.is_beyond_the_data(),
-            traps: (analysis.traps.iter())
+            traps: words::traps(analysis)
                 .map(|verdict| Trap::new(analysis, verdict))
                 .collect(),
             miss: played.and_then(|played| risk.miss(played)),
@@ -413,17 +366,9 @@ impl Risk {
 }
 
 impl Trap {
-    pub(super) fn new(analysis: &Analysis, verdict: &Verdict) -> Self {
-        let mut refutation = line_after(analysis, verdict);
-        refutation.truncate(REFUTATION_PLIES);
-        Self {
-            san: notation::san(analysis.position(), verdict.legal),
-            uci: notation::uci(analysis.position(), verdict.legal),
-            probability: analysis.chance_of(verdict.legal),
-            loss: verdict.loss,
-            class: verdict.class,
-            refutation,
-            why: verdict.why.clone(),
-        }
+    pub(crate) fn new(analysis: &Analysis, verdict: &Verdict) -> Self {
+        let played = MoveReport::in_analysis(analysis, verdict);
+        let refutation = played.line.iter().take(REFUTATION_PLIES).cloned().collect();
+        Self { played, refutation }
     }
 }

@@ -1,0 +1,11 @@
+//! What a report says to a person, apart from how it is drawn, and the two ways to draw it.
+
+pub(crate) mod html;
+mod model;
+pub(crate) mod terminal;
+mod text;
+
+pub(crate) use self::{
+    model::{Block, Cell, Column, Document, Entry, Link, List, Section, Table, Viewer},
+    text::{Text, Tone},
+};
