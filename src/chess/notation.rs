@@ -49,12 +49,31 @@ pub(crate) fn read_move(position: &Chess, word: &str) -> Result<Move> {
 
 /// The same for a move that is typed alone, which may have its number and spaces, as in `1. e2 e4`.
 pub(crate) fn read_typed_move(position: &Chess, typed: &str) -> Result<Move> {
+    read_move(position, &without_number(typed))
+}
+
+/// The same for the answer to a question. A refusal suggests no move, which might be the solution.
+pub(crate) fn read_answer(position: &Chess, typed: &str) -> Result<Move> {
+    let advice = || "Try again".to_owned();
+    read_or_advise(position, &without_number(typed), Language::English, advice)
+}
+
+fn without_number(typed: &str) -> String {
     let after_number = typed.trim_start_matches(|c: char| c.is_ascii_digit());
     let text = (after_number.strip_prefix('.')).map_or(typed, |rest| rest.trim_start_matches('.'));
-    read_move(position, &String::from_iter(text.split_whitespace()))
+    text.split_whitespace().collect()
 }
 
 pub(super) fn read_move_in(position: &Chess, word: &str, language: Language) -> Result<Move> {
+    read_or_advise(position, word, language, || suggestions(position, word))
+}
+
+fn read_or_advise(
+    position: &Chess,
+    word: &str,
+    language: Language,
+    advice: impl FnOnce() -> String,
+) -> Result<Move> {
     let mut readings = readings_in(word, language);
     readings.retain(|reading| !reading.repeats_pawns_file());
     let matches = readings
@@ -82,12 +101,7 @@ pub(super) fn read_move_in(position: &Chess, word: &str, language: Language) -> 
                 .first()
                 .and_then(|reading| reading.obstacle(position));
             let reason = reason.map_or(String::new(), |reason| format!("{reason}. "));
-            Err(refusal(
-                position,
-                word,
-                fault,
-                &(reason + &suggestions(position, word)),
-            ))
+            Err(refusal(position, word, fault, &(reason + &advice())))
         }
     }
 }

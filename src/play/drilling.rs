@@ -7,7 +7,7 @@ use shakmaty::Position;
 use super::console::Console;
 use crate::{
     app::drill::Training,
-    chess::{fen, notation::read_typed_move},
+    chess::{fen, notation::read_answer},
     report::{
         board::Diagram,
         drill,
@@ -75,7 +75,7 @@ async fn take_answers<C: Console>(
             "help" | "?" => Err(HELP.to_owned()),
             "hint" => Err(drill::hint(training.hint()?) + "\n"),
             "board" => show(question, console).map(|()| Err(String::new()))?,
-            _ => (read_typed_move(position, &typed).map(Some)).map_err(|why| format!("{why}\n")),
+            _ => (read_answer(position, &typed).map(Some)).map_err(|why| format!("{why}\n")),
         };
         match answer {
             Err(reply) => console.show(&reply)?,

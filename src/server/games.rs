@@ -24,6 +24,7 @@ use super::{
 };
 use crate::{
     app::{
+        repertoire,
         sources::{Found, Sources},
         task::Control,
     },
@@ -158,12 +159,11 @@ pub(super) async fn pgn(
 ) -> Result<Response, ApiError> {
     let most = limits::JOB_POSITIONS;
     let sources = sources::files("input", Some(query.input), &daemon.uploads, None)?;
-    let add = move |games: &mut Vec<Game>, found: Found| {
-        games.push(found.record.game);
-        games.len() <= most
-    };
-    let (mut games, faults) = read(&daemon, peer, &sources, add).await?;
-    if let Some(fault) = faults.first() {
+    let _ticket = daemon.admission.admit(peer.client(false))?;
+    let control = Control::new(peer.client(false), None);
+    let files = repertoire::files(&sources, &daemon.engines.workbench, &control).await?;
+    let mut games = files.into_games();
+    if let Some(fault) = control.notes.faults_listed().first() {
         return Err(ApiError::BadRequest(format!(
             "a part of the file would be lost: {fault}"
         )));

@@ -5,7 +5,12 @@ use std::{
     process::Stdio,
 };
 
-use crate::sandbox::Sandbox;
+use serde_json::{Value, json};
+
+use crate::{
+    daemon::{Answer, Daemon},
+    sandbox::Sandbox,
+};
 
 const DRILL: &str = "drill lines.pgn --side white -d 4 --rating 2500 --seed 1";
 
@@ -71,4 +76,101 @@ fn a_file_that_is_not_progress_is_refused_and_left_alone() {
     sandbox.refuses(1, &format!("{DRILL} --progress notes.txt"), &["notes.txt"]);
     assert!(sandbox.read("notes.txt").starts_with("Not a database"));
     sandbox.refuses(2, "drill -", &["name a file"]);
+}
+
+#[test]
+fn a_lone_line_is_the_side_that_ends_it_and_mixed_lines_need_a_side() {
+    let sandbox = with_lines("1. e4 e6 2. d4 d5 *");
+    let shown = sandbox.typing("drill lines.pgn -d 2", "quit");
+    assert!(shown.contains("Black to move"), "{shown}");
+    sandbox.write("lines.pgn", "1. e4 e5 2. Nf3 *\n\n1. e4 c5 2. c3 *\n\n1. d4 d5 *\n\n1. e4 e5 2. Bc4 Nf6 *\n\n1. e4 e6 2. d4 *");
+    sandbox.refuses(2, "drill lines.pgn", &["cannot be told", "--side black"]);
+}
+
+#[test]
+fn a_lichess_puzzle_begins_with_the_opponents_move_and_gives_nothing_away() {
+    let sandbox = Sandbox::new();
+    let row =
+        "x1,2r3k1/5ppp/8/8/8/8/3R1PPP/3R2K1 b - - 0 30,c8b8 d2d8 b8d8 d1d8,900,80,90,9,mateIn2,,";
+    sandbox.write("puzzles.csv", row);
+    let shown = sandbox.typing("drill puzzles.csv -d 4", "Rd9;Re8;R2d8;Rxd8");
+    let (before, after) = shown.split_once("Right: 31. Rd8+").unwrap();
+    assert!(
+        before.contains("30... Rb8") && before.contains("White to move"),
+        "{shown}"
+    );
+    assert!(
+        before.contains("is illegal") && !before.contains("Rd8"),
+        "{shown}"
+    );
+    assert!(after.contains("2 right, 0 missed"), "{shown}");
+}
+
+#[test]
+fn a_move_of_the_file_that_loses_is_not_simply_right() {
+    let sandbox = with_lines("1. f3 e5 2. e4 Bc5 3. h3 Qh4+ 4. Ke2 *");
+    let shown = sandbox.typing(&DRILL.replace("-d 4", "-d 6"), "f3;e4;h3;Ke2;quit");
+    for part in [
+        "3. h3 is the file's move, but 3. h3?",
+        "4. Ke2 is the file's move, but",
+        "Qf2+",
+    ] {
+        assert!(shown.contains(part), "{part} in {shown}");
+    }
+}
+
+fn begin(daemon: &Daemon, lines: &str) -> String {
+    let request = json!({"input": lines, "side": "white", "rating": 2500, "seed": 1});
+    let begun = daemon.ask("POST /v1/drills", &request.to_string()).json();
+    format!("/v1/drills/{}", begun["id"].as_str().unwrap())
+}
+
+fn open_question(daemon: &Daemon, drill: &str) -> Value {
+    daemon.ask(&format!("GET {drill}"), "").json()["question"]["id"].clone()
+}
+
+fn answer(daemon: &Daemon, drill: &str, question: &Value, typed: &str) -> Answer {
+    let answer = json!({"question": question, "move": typed});
+    daemon.ask(&format!("POST {drill}"), &answer.to_string())
+}
+
+#[test]
+fn a_repeated_answer_does_not_answer_the_next_question() {
+    let sandbox = Sandbox::new();
+    let daemon = Daemon::start(&sandbox, "-d 2");
+    let drill = begin(&daemon, "1. e4 e5 2. Nf3 *");
+    let first = open_question(&daemon, &drill);
+    assert_eq!(answer(&daemon, &drill, &first, "show").status, 200);
+    assert_eq!(answer(&daemon, &drill, &first, "show").status, 409);
+    let second = open_question(&daemon, &drill);
+    let late = answer(&daemon, &drill, &first, "show").json();
+    assert_eq!(late["error"]["code"], "question_closed");
+    assert_eq!(
+        answer(&daemon, &drill, &second, "Nf3").json()["outcome"],
+        "right"
+    );
+}
+
+#[test]
+fn a_right_answer_in_one_drill_leaves_anothers_miss_due() {
+    let sandbox = with_lines("1. e4 *");
+    let daemon = Daemon::start(&sandbox, "-d 2");
+    let drills = [0, 1].map(|_| begin(&daemon, "1. e4 *"));
+    let questions = [0, 1].map(|index| open_question(&daemon, &drills[index]));
+    answer(&daemon, &drills[0], &questions[0], "show");
+    assert_eq!(
+        answer(&daemon, &drills[1], &questions[1], "e4").json()["outcome"],
+        "right"
+    );
+    let later = sandbox.typing(DRILL, "quit");
+    assert!(
+        later.starts_with("Moves that are new or due: 1 of 1"),
+        "{later}"
+    );
+}
+
+#[test]
+fn a_file_beyond_the_limits_is_refused_whole() {
+    let sandbox = with_lines(&"1. e4 *\n\n".repeat(10_001));
+    sandbox.refuses(2, DRILL, &["at most 10000 chapters"]);
 }

@@ -14,6 +14,8 @@ use crate::{
 
 /// Real repertoires nest about ten deep.
 const MAX_VARIATION_DEPTH: usize = 200;
+/// With more illegal moves than this, the text is hardly a game in this language.
+const MAX_ILLEGAL_MOVES: usize = 200;
 
 /// Where a game starts when its tags do not say.
 #[derive(Debug, Clone, Default)]
@@ -73,19 +75,31 @@ pub(super) fn attempt(text: &str, start: Start, language: Language, rules: Rules
         clues: Clues::default(),
         dropped_rights: false,
         illegal_move: None,
+        illegal_moves: 0,
+        is_main_line_cut: false,
     };
     let (game, fault) = match parser.game(start) {
-        Ok(game) => (Some(game), parser.illegal_move),
+        Ok(game) => (
+            Some(game),
+            parser
+                .illegal_move
+                .take()
+                .map(|first| parser.with_count(first)),
+        ),
         Err(cause) => {
             let last = parser.fault_here(cause);
-            (None, parser.illegal_move.or(Some(last)))
+            let is_explained = parser.is_main_line_cut || parser.illegal_moves > MAX_ILLEGAL_MOVES;
+            (
+                None,
+                parser.illegal_move.filter(|_| is_explained).or(Some(last)),
+            )
         }
     };
     // Moves with neither tags nor a result stand for the position at their end, and no part does.
     let is_game = |game: &Game| !game.tags.is_empty() || game.result.is_some();
     Attempt {
         language,
-        game: game.filter(|game| fault.is_none() || is_game(game)),
+        game: game.filter(|game| !parser.is_main_line_cut || is_game(game)),
         reached: fault.as_ref().map_or(usize::MAX, |(at, _)| *at),
         fault: fault.map(|(_, fault)| fault),
         clues: parser.clues,
@@ -101,8 +115,10 @@ struct Parser<'a> {
     tags: Vec<(String, String)>,
     clues: Clues,
     dropped_rights: bool,
-    /// Where the main line was cut off, and why.
+    /// Where the first line was cut off, and why.
     illegal_move: Option<(usize, Fault)>,
+    illegal_moves: usize,
+    is_main_line_cut: bool,
 }
 
 impl Parser<'_> {
@@ -198,29 +214,52 @@ impl Parser<'_> {
                 && notation::read_move(position, word).is_err())
     }
 
-    /// Ends the main line before the current move, which is illegal. The rest becomes a comment.
-    fn cut_off(&mut self, mut main_line: Variation, cause: String) -> Result<Variation, String> {
+    /// Ends a line before the current move, which is illegal. The rest of that line becomes a
+    /// comment, and the lines around a variation go on.
+    fn cut_off(
+        &mut self,
+        mut line: Variation,
+        cause: String,
+        depth: usize,
+    ) -> Result<Variation, String> {
         let is_move =
             matches!(self.token, Some(Token::Word(word)) if notation::looks_like_move(word));
-        if self.rules != Rules::File || main_line.nodes.is_empty() || !is_move {
+        let has_a_legal_part = depth > 0 || (is_move && !line.nodes.is_empty());
+        self.illegal_moves += 1;
+        if self.rules != Rules::File || !has_a_legal_part || self.illegal_moves > MAX_ILLEGAL_MOVES
+        {
             return Err(cause);
         }
-        self.illegal_move = Some(self.fault_here(cause));
+        self.is_main_line_cut |= depth == 0;
+        if self.illegal_move.is_none() {
+            self.illegal_move = Some(self.fault_here(cause));
+        }
         let mut unread = "Not read:".to_owned();
-        let mut depth = 0_usize;
+        let mut inside = 0_usize;
         loop {
             match self.token {
                 None => break,
-                Some(Token::Result(_) | Token::Tag(..)) if depth == 0 => break,
-                Some(Token::Word(word)) if depth == 0 => unread.extend([" ", word]),
-                Some(Token::Open) => depth += 1,
-                Some(Token::Close) => depth = depth.saturating_sub(1),
+                Some(Token::Result(_) | Token::Tag(..)) if depth + inside == 0 => break,
+                Some(Token::Close) if depth > 0 && inside == 0 => break,
+                Some(Token::Word(word)) if inside == 0 => unread.extend([" ", word]),
+                Some(Token::Open) => inside += 1,
+                Some(Token::Close) => inside = inside.saturating_sub(1),
                 Some(_) => {}
             }
             self.advance()?;
         }
-        main_line.comment(&unread);
-        Ok(main_line)
+        line.comment(&unread);
+        Ok(line)
+    }
+
+    /// The first illegal move, with what it and any later ones cost.
+    fn with_count(&self, (offset, mut fault): (usize, Fault)) -> (usize, Fault) {
+        match (self.illegal_moves, self.is_main_line_cut) {
+            (1, true) => {}
+            (1, false) => fault.cause += ". Only its variation is cut short",
+            (lines, _) => fault.cause += &format!(". In all, {lines} lines are cut short so"),
+        }
+        (offset, fault)
     }
 
     /// Reads moves up to the first token that is not part of them, which stays current.
@@ -249,10 +288,12 @@ impl Parser<'_> {
                 Some(Token::Word(_) | Token::NullMove) => {
                     let played = match self.current_move(&position) {
                         Ok(played) => played,
-                        Err(cause) if depth == 0 => return self.cut_off(variation, cause),
-                        Err(cause) => return Err(cause),
+                        Err(cause) => return self.cut_off(variation, cause, depth),
                     };
-                    let next = after(&position, played).ok_or("a null move is played in check")?;
+                    let Some(next) = after(&position, played) else {
+                        let cause = "a null move is played in check".to_owned();
+                        return self.cut_off(variation, cause, depth);
+                    };
                     before = std::mem::replace(&mut position, next);
                     variation.nodes.push(Node {
                         played,
@@ -276,8 +317,10 @@ impl Parser<'_> {
                         .last_mut()
                         .ok_or("a variation opens before any move")?;
                     self.advance()?;
-                    node.alternatives
-                        .push(self.variation(before.clone(), ply - 1, depth + 1)?);
+                    let mut alternative = self.variation(before.clone(), ply - 1, depth + 1)?;
+                    // Most are short, and a large game has thousands.
+                    alternative.nodes.shrink_to_fit();
+                    node.alternatives.push(alternative);
                     if self.token != Some(Token::Close) {
                         return Err("a variation opened with ( is never closed".to_owned());
                     }

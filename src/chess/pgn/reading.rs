@@ -2,6 +2,7 @@
 
 use super::{
     game::{Fault, Game},
+    lexer::{Lexer, Token},
     parser::{Attempt, Start, attempt},
 };
 use crate::chess::{
@@ -9,11 +10,15 @@ use crate::chess::{
     language::Language,
 };
 
+/// The largest repertoires, saved as one game, have a fraction of these.
+const MAX_MOVES: usize = 200_000;
+const MAX_VARIATIONS: usize = 50_000;
+
 /// A game, with what its reader should be told.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Reading {
     pub game: Game,
-    /// The illegal move before which the game was cut off.
+    /// The first illegal move, before which its line was cut off.
     pub fault: Option<Fault>,
     pub doubts: Vec<Doubt>,
     /// The language, where the game has a letter that shows it.
@@ -33,6 +38,7 @@ impl From<Game> for Reading {
 
 /// Reads a text that holds exactly one game, with or without tags.
 pub(crate) fn read(text: &str, start: Start, dialect: Dialect) -> Result<Reading, Fault> {
+    check_size(text)?;
     let read_in = |language| attempt(text, start.clone(), language, dialect.rules);
     let likely = match dialect.letters {
         Letters::Given(language) => return conclude(read_in(language), None),
@@ -85,6 +91,25 @@ pub(crate) fn read(text: &str, start: Start, dialect: Dialect) -> Result<Reading
     let is_unproven =
         ![likely, Language::English].contains(&best.language) && !best.clues.has_foreign_letter;
     conclude(best, rival.or(is_unproven.then_some(Language::English)))
+}
+
+/// A game's tree takes a hundred times the memory of its text, so the text is counted first.
+fn check_size(text: &str) -> Result<(), String> {
+    if text.len() <= MAX_VARIATIONS {
+        return Ok(());
+    }
+    let mut lexer = Lexer::new(text);
+    let (mut moves, mut variations) = (0, 0);
+    while let Ok(Some(token)) = lexer.next() {
+        moves += usize::from(matches!(token, Token::Word(_) | Token::NullMove));
+        variations += usize::from(token == Token::Open);
+        if moves > MAX_MOVES || variations > MAX_VARIATIONS {
+            return Err(format!(
+                "the game is larger than the limit of {MAX_MOVES} moves and {MAX_VARIATIONS} variations"
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn conclude(attempt: Attempt, rival: Option<Language>) -> Result<Reading, Fault> {
@@ -208,13 +233,31 @@ mod tests {
         assert!(fault.line == 1 && fault.cause.contains("\"Ke5\" is illegal"));
 
         assert!(read(text, Start::default(), Dialect::default()).is_err());
-        for no_game in [
-            "e4 e5 Ke3",
-            "1. Ke3 1-0",
-            "1. e4 (1. Ke3) *",
-            "1. e4 oops *",
-        ] {
+        for no_game in ["e4 e5 Ke3", "1. Ke3 1-0", "1. e4 (1. Ke3 *", "1. e4 oops *"] {
             assert!(file(no_game).is_err(), "{no_game}");
+        }
+    }
+
+    #[test]
+    fn an_illegal_move_in_a_variation_costs_only_the_rest_of_that_variation() {
+        let reading =
+            file("1. e4 e5 (1... c5 2. Nf6 d6 (2... e6) 3. d4) (1... Ke7) (1... e6 2. d4) 2. Nf3")
+                .unwrap();
+        let legal_part = "e4 e5 (c5 {Not read: Nf6 d6 d4}) ({Not read: Ke7}) (e6 d4) Nf3";
+        assert_eq!(reading.game, file(legal_part).unwrap().game);
+        let cause = reading.fault.unwrap().cause;
+        assert!(
+            cause.contains("\"Nf6\" is illegal") && cause.contains("2 lines"),
+            "{cause}"
+        );
+        assert!(read("1. e4 (1. Ke3) *", Start::default(), Dialect::default()).is_err());
+    }
+
+    #[test]
+    fn a_game_of_endless_variations_is_refused() {
+        for variation in ["(d4)", "()"] {
+            let text = format!("1. e4 {} *", variation.repeat(MAX_VARIATIONS + 1));
+            assert!(file(&text).unwrap_err().cause.contains("limit"));
         }
     }
 

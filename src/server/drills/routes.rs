@@ -164,10 +164,7 @@ pub(in crate::server) async fn answer(
             }));
         }
         "show" => None,
-        typed => Some(notation::read_typed_move(
-            question.line.end_position(),
-            typed,
-        )?),
+        typed => Some(notation::read_answer(question.line.end_position(), typed)?),
     };
     let feedback = training.answer(played).await?;
     Ok(Json(Reaction {
