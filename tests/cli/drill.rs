@@ -108,12 +108,17 @@ fn a_lichess_puzzle_begins_with_the_opponents_move_and_gives_nothing_away() {
 
 #[test]
 fn a_move_of_the_file_that_loses_is_not_simply_right() {
-    let sandbox = with_lines("1. f3 e5 2. e4 Bc5 3. h3 Qh4+ 4. Ke2 *");
-    let shown = sandbox.typing(&DRILL.replace("-d 4", "-d 6"), "f3;e4;h3;Ke2;quit");
+    let chapter = |fen, moves| format!("[FEN \"{fen}\"]\n[Orientation \"white\"]\n\n{moves} *\n\n");
+    let blunder = chapter(
+        "rnbqkbnr/pppp1ppp/8/4p3/8/5P2/PPPPP1PP/RNBQKBNR w KQkq - 0 2",
+        "2. g4",
+    );
+    let forced = chapter("6k1/8/8/8/8/1r6/r7/7K w - - 0 40", "40. Kg1");
+    let shown = with_lines(&(blunder + &forced)).typing(DRILL, "g4;Kg1");
     for part in [
-        "3. h3 is the file's move, but 3. h3?",
-        "4. Ke2 is the file's move, but",
-        "Qf2+",
+        "2. g4 is the file's move, but 2. g4?",
+        "Qh4#",
+        "40. Kg1 is the file's move, but the position is lost: 40. Kg1 Rb1#",
     ] {
         assert!(shown.contains(part), "{part} in {shown}");
     }

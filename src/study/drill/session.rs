@@ -11,7 +11,7 @@ use super::{
     schedule::{Attempt, Card, Memory, Recall, Schedule},
 };
 use crate::{
-    analysis::{Analyser, Effort, Requester},
+    analysis::{Analyser, Effort, Requester, Verdict},
     chess::{
         line::Line,
         repertoire::Mark,
@@ -19,12 +19,13 @@ use crate::{
         state::{GameState, Status},
     },
     error::{Error, Result},
-    metric::classify::Class,
     study::{repertoire::Opponent, sparring},
 };
 
 /// What was missed is asked again after so many other questions.
 const QUESTIONS_BEFORE_RETRY: usize = 3;
+/// A mistake that leaves us less than this has only let an advantage go: there is nothing to punish.
+const LEAST_ADVANTAGE_CENTIPAWNS: i32 = 50;
 
 pub(crate) struct Drill {
     deck: Deck,
@@ -240,7 +241,10 @@ impl Drill {
         let state = round.line.end();
         let opponent = self.opponents.get(exercise.side);
         let analysis = opponent.analyse(&state, &[], &self.requester, 0).await?;
-        let traps = (analysis.traps.iter()).filter(|trap| trap.class == Class::Bad);
+        let can_be_punished = |trap: &&Verdict| {
+            trap.is_error() && trap.score.clamped_centipawns() <= -LEAST_ADVANTAGE_CENTIPAWNS
+        };
+        let traps = analysis.traps.iter().filter(can_be_punished);
         let mut mistakes = Vec::from_iter(traps.map(|trap| trap.legal));
         let punished_before = self.cards_at(exercise, here);
         mistakes.extend(punished_before.filter_map(|card| card.mistake(&here.position)));
