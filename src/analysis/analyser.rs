@@ -5,33 +5,31 @@ use std::sync::Arc;
 use shakmaty::Move;
 
 use super::{
-    checks::Checks,
     effort::{Effort, Moves},
     metrics,
     requester::Requester,
     result::{self, Analysis},
     risk::{Person, Risk},
     scores::Scores,
-    scoring::Scoring,
+    searcher::Searcher,
+    searches::Question,
     settings::Settings,
-    verdict::{Verdict, link_to_best},
+    steps,
+    verdict::Verdict,
 };
 use crate::{
-    chess::{
-        continuation,
-        state::{GameState, Status},
-    },
-    engine::evaluator::{Evaluator, Work},
+    chess::state::{GameState, Status},
+    engine::evaluator::{Evaluator, WorkCounter},
     error::Result,
     human::{Player, model::HumanModel},
     metric::{
-        classify::{Class, Flag, Thresholds},
+        classify::{Class, Flag},
         doubt, shortlist, stakes,
     },
 };
 
 /// Raised whenever the same engine and settings would give another analysis, so that no file mixes two methods.
-pub(crate) const METHOD: u32 = 4;
+pub(crate) const METHOD: u32 = 5;
 
 /// Analyses positions with a pool of engines, which start when they are first needed and end
 /// when the last clone is dropped. Its methods must run in a tokio runtime with I/O and time.
@@ -78,7 +76,8 @@ impl Analyser {
         self.engines * 2 + 2
     }
 
-    /// `played` has the moves that will be judged, whose verdicts are therefore confirmed.
+    /// `played` has the moves that will be judged, whose verdicts are therefore confirmed. They
+    /// show that the game went on, even if a draw could have been claimed.
     /// `order` is the position's place among the requester's: earlier ones are searched first.
     pub(crate) async fn analyse(
         &self,
@@ -87,103 +86,77 @@ impl Analyser {
         requester: &Requester,
         order: u64,
     ) -> Result<Analysis> {
+        let state = &match played {
+            [] => state.clone(),
+            _ => state.played_on(),
+        };
         if state.status() != Status::Playing {
             return self.finished_game(state).await;
         }
-        let person = self.person(state).await?;
-        let effort = self.settings.effort;
-        let shortlist = match effort.moves {
-            Moves::All => None,
-            Moves::Likely => person.as_ref().map(|person| shortlist::of(person.guess())),
-            Moves::Played => Some(Vec::new()),
-        };
-        let scoring = Scoring {
-            evaluator: &*self.evaluator,
-            settings: &self.settings,
+        let is_exact = self.evaluator.is_exact_in(state.position())?;
+        let person = self.person(state, is_exact).await?;
+        let question = Question {
             state,
+            settings: &self.settings,
+            shortlist: match self.settings.effort.moves {
+                Moves::All => None,
+                Moves::Likely => person.as_ref().map(|person| shortlist::of(person.guess())),
+                Moves::Played => Some(Vec::new()),
+            },
+            is_exact,
+        };
+        let searcher = Searcher {
+            evaluator: &*self.evaluator,
+            question: &question,
             requester,
             order,
-            shortlist,
+            work: WorkCounter::default(),
         };
-        let mut scores = scoring.run().await?;
+
+        let searches = &mut searcher.begin().await?;
+        searcher.run(searches, steps::reopen).await?;
         // The published measures are defined on searches of one depth.
-        let metrics = (self.settings.metrics).then(|| metrics::measure(state.position(), &scores));
-        let checks = Checks::new(&scoring)?;
-        checks.settle(&mut scores).await?;
+        let metrics = (self.settings.metrics).then(|| metrics::measure(&Scores::of(searches)));
+        searcher.run(searches, steps::settle).await?;
 
-        // A move that changes a table's result is bad, however lenient the thresholds.
-        let thresholds = &if checks.is_exact {
-            Thresholds::new(self.settings.thresholds.scale, None, None)?
-        } else {
-            self.settings.thresholds
-        };
-        // The risk is final before any played move is looked at.
+        // The risk is final before any played move is looked at, so that it cannot depend on it.
         let mut risk = None;
-        while let Some(person) = &person {
-            let moves = verdicts(state, &scores, thresholds, checks.is_exact);
-            let assessed = risk.insert(Risk::assess(person, state, &scores, &moves));
-            if effort.moves != Moves::All {
-                assessed.allow_for_unscored(person, effort);
-            }
-            let traps = &assessed.traps;
-            if !checks.for_traps().confirm(&mut scores, traps).await? {
-                break;
-            }
+        if let Some(person) = &person {
+            let step = |scores: &Scores| {
+                let risk = risk.insert(Risk::assess(person, scores));
+                steps::confirm_traps(scores, &risk.traps)
+            };
+            searcher.run(searches, step).await?;
         }
-        let trap_moves = risk.as_ref().map_or(&[][..], |risk| &risk.traps);
-        let before_play = explained(
-            state,
-            verdicts(state, &scores, thresholds, checks.is_exact),
-            trap_moves,
-        );
-        let traps = (trap_moves.iter())
-            .filter_map(|&legal| before_play.iter().find(|verdict| verdict.legal == legal))
-            .cloned()
-            .collect();
+        (searcher.run(searches, |scores| steps::score_played(scores, played))).await?;
+        (searcher.run(searches, |scores| steps::confirm_played(scores, played))).await?;
 
-        let mut moves = before_play;
-        let mut has_changed = scoring.include(&mut scores, played).await?;
-        while checks.confirm(&mut scores, played).await? {
-            has_changed = true;
-        }
-        if has_changed {
-            moves = explained(
-                state,
-                verdicts(state, &scores, thresholds, checks.is_exact),
-                trap_moves,
-            );
-        }
-        let moves = explained(state, moves, played);
-        let trends: Vec<_> = scores
-            .moves
-            .iter()
-            .map(|one| (one.score, one.trend()))
-            .collect();
-        let own_search = scores.root.last();
         let (engine, introduction) = self.evaluator.name().await?;
+        searcher.work.add(introduction);
+        let scores = Scores::of(searches);
+        let traps = risk.as_ref().map_or(&[][..], |risk| &risk.traps);
+        let moves = explained(state, scores.verdicts(), &[traps, played].concat());
+        let own_search = scores.position.last();
         Ok(Analysis {
             state: state.clone(),
             engine,
             settings: self.settings,
             own_search: Some((own_search.depth, own_search.score.of_chosen_move())),
-
-            sharpness_range: doubt::sharpness_range(thresholds, &trends)
-                .filter(|_| scoring.shortlist.is_none()),
+            sharpness_range: sharpness_range(&scores),
             flags: flags(state, &moves),
+            traps: result::traps_among(&moves, traps),
             risk,
-            traps,
             metrics,
-            work: [scores.work, introduction].into_iter().sum::<Work>(),
+            work: searcher.work.total(),
             moves,
         })
     }
 
-    async fn person(&self, state: &GameState) -> Result<Option<Person<'_>>> {
+    async fn person(&self, state: &GameState, is_exact: bool) -> Result<Option<Person<'_>>> {
         let is_wanted = self.settings.effort.moves != Moves::Played;
         let Some(player) = self.settings.player.filter(|_| is_wanted) else {
             return Ok(None);
         };
-        let is_exact = self.evaluator.is_exact_in(state.position())?;
         let person = Person::at(state, &*self.human_model, player, &self.settings, is_exact);
         person.await.map(Some)
     }
@@ -207,36 +180,16 @@ impl Analyser {
     }
 }
 
-fn verdicts(
-    state: &GameState,
-    scores: &Scores,
-    thresholds: &Thresholds,
-    is_exact: bool,
-) -> Vec<Verdict> {
-    let best = scores.best().score;
-    (scores.moves.iter())
-        .map(|scored| {
-            let loss = thresholds.loss(best, scored.score);
-            let after = state.after(scored.candidate);
-            Verdict {
-                legal: scored.candidate,
-                score: scored.score,
-                loss,
-                class: thresholds.class(loss),
-                depth: scored.depth(),
-                is_bound: scored.is_bound(),
-                is_too_slow: scored.is_too_slow(),
-                line: continuation::legal_part(after.position(), scored.variation()),
-                why: None,
-                better: None,
-                table: is_exact.then(|| scored.score.eval().outcome()),
-            }
-        })
-        .collect()
+/// Only the scores of all moves give a ratio.
+fn sharpness_range(scores: &Scores) -> Option<[f64; 2]> {
+    if scores.question.shortlist.is_some() {
+        return None;
+    }
+    let trends = Vec::from_iter(scores.moves.iter().map(|one| (one.score, one.trend())));
+    doubt::sharpness_range(&scores.thresholds(), &trends)
 }
 
 fn explained(state: &GameState, mut moves: Vec<Verdict>, named: &[Move]) -> Vec<Verdict> {
-    link_to_best(&mut moves);
     for verdict in &mut moves {
         if named.contains(&verdict.legal) {
             verdict.why = verdict.reason(state);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
-use shakmaty::{Chess, Position, uci::UciMove};
+use shakmaty::{Position, uci::UciMove};
 
 use super::scores::Scores;
 use crate::{
@@ -21,19 +21,22 @@ pub(crate) struct Metrics {
     pub fragility: f64,
 }
 
-pub(super) fn measure(position: &Chess, scores: &Scores) -> Metrics {
-    let deepest = scores.root.last().depth.min(GUID_BRATKO_DEPTH);
+pub(super) fn measure(scores: &Scores) -> Metrics {
+    let deepest = scores.position.last().depth.min(GUID_BRATKO_DEPTH);
     let steps: Vec<_> = (2..=deepest)
         .filter_map(|depth| two_best(scores, depth))
         .collect();
     Metrics {
         complexity: rounded(complexity::guid_bratko(&steps), 2),
         wdl_sharpness: scores
-            .root
+            .position
             .last()
             .wdl
             .map(|wdl| rounded(complexity::wdl_sharpness(wdl), 4)),
-        fragility: rounded(complexity::fragility(position.board()), 4),
+        fragility: rounded(
+            complexity::fragility(scores.question.state.position().board()),
+            4,
+        ),
     }
 }
 
@@ -46,7 +49,7 @@ fn two_best(scores: &Scores, depth: u8) -> Option<(UciMove, [Score<Mover>; 2])> 
             .take_while(|&(index, (reached, _))| index == 0 || reached < depth);
         (
             Reverse(within.last().map_or(one.score, |(_, (_, score))| score)),
-            UciMove::from_chess960(one.candidate),
+            UciMove::from_chess960(one.legal),
         )
     });
     let mut ranked: Vec<_> = at_depth.collect();

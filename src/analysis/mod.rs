@@ -1,18 +1,21 @@
 //! Which searches one position needs, and what they mean.
 
 mod analyser;
-mod checks;
+
 mod effort;
 #[cfg(test)]
 pub(crate) mod fakes;
 mod metrics;
 mod preview;
 mod requester;
+mod requests;
 mod result;
 mod risk;
 mod scores;
-mod scoring;
+mod searcher;
+mod searches;
 pub(crate) mod settings;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod verdict;
@@ -20,7 +23,7 @@ mod verdict;
 pub use self::analyser::Analyser;
 pub(crate) use self::{
     analyser::METHOD,
-    effort::{Effort, Moves},
+    effort::{Depth, Effort, Moves},
     metrics::Metrics,
     requester::Requester,
     result::Analysis,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::sync::SetOnce;
 
-use super::scores::own_course;
+use super::searches::position_history;
 use crate::{
     engine::evaluator::{Enough, Iteration, Limit},
     metric::doubt::Outlook,
@@ -51,14 +51,10 @@ impl Preview {
     pub(super) fn take_from(&self, iterations: &[Iteration]) {
         let shallower = iterations.partition_point(|one| one.depth < self.depth);
         let seen = &iterations[..iterations.len().min(shallower + 1)];
-        let _ = self.outlook.set(outlook(seen));
+        let _ = self.outlook.set(position_history(seen).outlook());
     }
 
     pub(super) async fn outlook(&self) -> Outlook {
         *self.outlook.wait().await
     }
-}
-
-pub(super) fn outlook(of_position: &[Iteration]) -> Outlook {
-    Outlook::new(own_course(of_position).latest_first.into_iter())
 }

@@ -30,7 +30,7 @@ pub(crate) struct Analysis {
     pub sharpness_range: Option<[f64; 2]>,
     pub flags: Vec<Flag>,
     pub risk: Option<Risk>,
-    /// The verdicts on the risk's traps. Like the risk, they owe nothing to the move that was played.
+    /// The verdicts on the risk's traps, as they stand in `moves`.
     pub traps: Vec<Verdict>,
     pub metrics: Option<Metrics>,
     pub work: Work,
@@ -70,6 +70,16 @@ impl Analysis {
         self.moves
             .iter()
             .filter(move |verdict| verdict.class == class)
+    }
+
+    /// Takes the refutation of a mistake from the analysis of the position that it leads to, which
+    /// has searched every reply, so that one report never gives two.
+    pub(crate) fn refute_with(&mut self, played: Move, next: &Self) {
+        let Some(reply) = next.best() else { return };
+        let verdicts = self.moves.iter_mut().chain(&mut self.traps);
+        for verdict in verdicts.filter(|verdict| verdict.legal == played) {
+            verdict.refute_with(&self.state, reply);
+        }
     }
 
     /// The chance that a person plays a move, if there is a rating.
@@ -112,6 +122,15 @@ impl Analysis {
         let blunder = self.risk.as_ref().map(|risk| risk.blunder);
         classify::difficulty(self.sharpness(), blunder, &self.flags)
     }
+}
+
+/// Confirming a move that was played may have cleared a trap.
+pub(super) fn traps_among(moves: &[Verdict], traps: &[Move]) -> Vec<Verdict> {
+    (traps.iter())
+        .filter_map(|&trap| moves.iter().find(|verdict| verdict.legal == trap))
+        .filter(|verdict| verdict.class != Class::Ok)
+        .cloned()
+        .collect()
 }
 
 pub(super) fn counts(state: &GameState, scored: &[Verdict]) -> Counts {

@@ -96,7 +96,7 @@ struct Impression {
 }
 
 /// What one player does with the scored moves, in their order.
-struct Forecast {
+struct Choices {
     chances: Vec<f64>,
     bad_chances: Vec<f64>,
 }
@@ -136,12 +136,12 @@ impl<'a> Person<'a> {
         &self.own.guess
     }
 
-    fn forecast(&self, impression: &Impression, state: &GameState, scores: &Scores) -> Forecast {
+    fn choices(&self, impression: &Impression, scores: &Scores) -> Choices {
         let candidates: Vec<Candidate> = (scores.moves.iter())
             .map(|scored| Candidate {
-                legal: scored.candidate,
-                prior: chance_in(&impression.guess, scored.candidate),
-                suspicion: chance_in(&impression.suspicion, scored.candidate),
+                legal: scored.legal,
+                prior: chance_in(&impression.guess, scored.legal),
+                suspicion: chance_in(&impression.suspicion, scored.legal),
                 score: scored.score,
                 by_depth: scored.by_depth().collect(),
             })
@@ -154,14 +154,16 @@ impl<'a> Person<'a> {
         } else {
             self.model.bad_chances(player, &candidates, bad_from)
         };
-        Forecast {
-            chances: self.model.chances(state, player, &candidates),
+        Choices {
+            chances: self
+                .model
+                .chances(scores.question.state, player, &candidates),
             bad_chances,
         }
     }
 }
 
-impl Forecast {
+impl Choices {
     fn blunder(&self) -> f64 {
         let each = iter::zip(&self.chances, &self.bad_chances);
         rounded(each.map(|(played, bad)| played * bad).sum(), 6)
@@ -174,25 +176,20 @@ fn chance_in(chances: &MoveChances, legal: Move) -> f64 {
 }
 
 impl Risk {
-    /// `verdicts` is in the order of the scores' moves.
-    pub(super) fn assess(
-        person: &Person,
-        state: &GameState,
-        scores: &Scores,
-        verdicts: &[Verdict],
-    ) -> Self {
-        let forecast = person.forecast(&person.own, state, scores);
+    pub(super) fn assess(person: &Person, scores: &Scores) -> Self {
+        let verdicts = &scores.verdicts();
+        let choices = person.choices(&person.own, scores);
         let by_rating = person.across_ratings.iter().map(|other| RiskAtRating {
             rating: other.player.rating,
-            blunder: person.forecast(other, state, scores).blunder(),
+            blunder: person.choices(other, scores).blunder(),
         });
-        let bad_chances = iter::zip(verdicts, &forecast.bad_chances)
+        let bad_chances = iter::zip(verdicts, &choices.bad_chances)
             .map(|(verdict, &chance)| (verdict.legal, rounded(chance, 6)));
 
         let mut expected_loss = 0.0;
         let mut chances = Vec::new();
         let mut traps = Vec::new();
-        for (verdict, &exact) in iter::zip(verdicts, &forecast.chances) {
+        for (verdict, &exact) in iter::zip(verdicts, &choices.chances) {
             expected_loss += exact * verdict.loss;
             let chance = rounded(exact, 6);
             chances.push((verdict.legal, chance));
@@ -202,20 +199,25 @@ impl Risk {
         }
         traps.sort_by(|&a, &b| chance_in(&chances, b).total_cmp(&chance_in(&chances, a)));
         traps.truncate(MOST_TRAPS);
-        Self {
+        let mut risk = Self {
             player: person.own.player,
             chances,
             bad_chances: bad_chances.collect(),
-            blunder: forecast.blunder(),
+            blunder: choices.blunder(),
             by_rating: by_rating.collect(),
             expected_loss: rounded(expected_loss, 4),
             traps,
             stored_miss: None,
+        };
+        let effort = scores.question.settings.effort;
+        if effort.moves != Moves::All {
+            risk.allow_for_unscored(person, effort);
         }
+        risk
     }
 
     /// For a risk that was assessed on some of the moves: the others get the chance of their guess.
-    pub(super) fn allow_for_unscored(&mut self, person: &Person, effort: Effort) {
+    fn allow_for_unscored(&mut self, person: &Person, effort: Effort) {
         let mut unscored = person.guess().clone();
         unscored.retain(|&(legal, _)| self.chances.iter().all(|&(scored, _)| scored != legal));
         let rest: f64 = unscored.iter().map(|&(_, chance)| chance).sum();

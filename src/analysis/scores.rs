@@ -1,224 +1,249 @@
-//! The scores of a position's moves, and the searches that they come from.
+//! From a position's searches to its moves' scores and verdicts. It is a pure function.
+//!
+//! A move's score is that of its latest search, corrected by the searches of the position:
+//!
+//! 1. The move that the position's search chose scores at least what that search saw.
+//! 2. With a shortlist, searches stop so early that the position's is trusted over them: its choice
+//!    gets its score, and no other move a higher one.
+//! 3. A deeper search of the position is trusted in the same way over all that came before it.
+//!
+//! None of these overrules a confirming search, a mate, the rules or endgame tables.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, sync::Arc};
 
-use shakmaty::{Chess, Move, uci::UciMove};
+use shakmaty::{Move, uci::UciMove};
 
+use super::{
+    searches::{MoveSearch, Purpose, Question, Search, Searches, move_history},
+    verdict::Verdict,
+};
 use crate::{
     chess::{
-        notation,
+        continuation, notation,
         score::{Mover, Outcome, Score},
     },
-    engine::evaluator::{Evaluation, Iteration, Work},
-    metric::{confirmation::Course, doubt::Trend},
+    engine::evaluator::{Evaluation, Iteration},
+    metric::{classify::Thresholds, confirmation::History, doubt::Trend},
 };
 
-/// How far a move's score has been checked.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Scrutiny {
-    First,
-    /// It was searched on past a spike.
-    Settled,
-    Confirmed,
-}
-
-pub(super) struct ScoredMove {
-    pub candidate: Move,
-    pub score: Score<Mover>,
-    /// `None` if the move ends the game, and the rules gave the score.
-    pub search: Option<Evaluation>,
-    /// It captures, promotes or checks.
-    pub forcing: bool,
-    pub scrutiny: Scrutiny,
-    /// If endgame tables gave its score: the mover's result were there no fifty-move rule.
-    pub unhurried: Option<Outcome>,
-    /// A search of the position that chose it and went deeper than its own,
-    /// which gives its score and its line.
-    recommendation: Option<Iteration>,
-}
-
-pub(super) struct Scores {
+pub(super) struct Scores<'a> {
+    pub question: &'a Question<'a>,
     /// Best first.
-    pub moves: Vec<ScoredMove>,
-    pub root: Evaluation,
-    /// The position has had its second, deeper search.
-    pub has_recommendation: bool,
-    pub work: Work,
+    pub moves: Vec<ScoredMove<'a>>,
+    pub position: &'a Evaluation,
+    /// The position's second search, if it has had one.
+    pub deeper: Option<&'a Evaluation>,
 }
 
-impl Scores {
-    /// Best first; of equals the confirmed, then the engine's choice, and then by UCI.
-    pub(super) fn sort(&mut self, position: &Chess) {
-        self.moves.sort_by_cached_key(|one| {
-            let is_confirmed = one.scrutiny == Scrutiny::Confirmed;
-            let is_chosen = one.recommendation.is_some();
-            (
-                Reverse((one.score, is_confirmed, is_chosen)),
-                notation::uci(position, one.candidate),
-            )
+pub(super) struct ScoredMove<'a> {
+    pub legal: Move,
+    pub score: Score<Mover>,
+    /// Its latest.
+    pub search: &'a MoveSearch,
+    is_confirmed: bool,
+    /// A search of the position that chose it and went deeper than its own, and so gives its line.
+    chosen_by: Option<&'a Iteration>,
+}
+
+impl<'a> Scores<'a> {
+    pub(super) fn of(searches: &'a Searches<'a>) -> Self {
+        let Searches {
+            question, position, ..
+        } = searches;
+        let first_choice = question.choice(position);
+        let mut moves: Vec<ScoredMove> = Vec::new();
+        let mut deeper = None;
+        for search in &searches.later {
+            match search {
+                Search::Move(search) => {
+                    let mut scored = ScoredMove::new(search);
+                    let is_first_choice = Some(search.legal) == first_choice;
+                    if question.shortlist.is_some()
+                        && search.purpose == Purpose::First
+                        && scored.stopped_early()
+                    {
+                        scored.defer_to(position.last(), is_first_choice);
+                    }
+                    match deeper {
+                        None if is_first_choice => scored.raise_to(position.last()),
+                        Some(deeper) if question.choice(deeper) == Some(search.legal) => {
+                            scored.defer_to_deeper(deeper.last(), true);
+                        }
+                        _ => {}
+                    }
+                    moves.retain(|earlier| earlier.legal != search.legal);
+                    moves.push(scored);
+                }
+                Search::Deeper(search) => {
+                    deeper = Some(search);
+                    let Some(choice) = question.choice(search) else {
+                        continue;
+                    };
+                    for scored in &mut moves {
+                        scored.defer_to_deeper(search.last(), scored.legal == choice);
+                    }
+                }
+            }
+        }
+        // Of equals the confirmed comes first, then the engine's choice.
+        moves.sort_by_cached_key(|one| {
+            let rank = (one.score, one.is_confirmed, one.chosen_by.is_some());
+            let name = notation::uci(question.state.position(), one.legal);
+            (Reverse(rank), name)
         });
+        Self {
+            question,
+            moves,
+            position,
+            deeper,
+        }
     }
 
-    pub(super) fn best(&self) -> &ScoredMove {
+    pub(super) fn best(&self) -> &ScoredMove<'a> {
         &self.moves[0]
     }
 
-    pub(super) fn of(&self, legal: Move) -> Option<&ScoredMove> {
-        self.moves.iter().find(|one| one.candidate == legal)
+    pub(super) fn get(&self, legal: Move) -> Option<&ScoredMove<'a>> {
+        self.moves.iter().find(|one| one.legal == legal)
     }
 
-    /// Takes the word of a deeper search of the position, that no move is better than its choice,
-    /// over that of any first search.
-    pub(super) fn recommend(&mut self, chosen: Move, deeper: &Iteration) {
-        let score = deeper.score.of_chosen_move();
-        for one in self.moves.iter_mut().filter(|one| !one.is_certain()) {
-            if one.candidate == chosen {
-                one.score = score;
-                one.scrutiny = Scrutiny::Confirmed;
-                one.recommendation = Some(deeper.clone());
-            } else if !score.is_mate() {
-                one.score = one.score.min(score);
-            }
+    /// The move that the position's first search chose.
+    pub(super) fn first_choice(&self) -> Option<&ScoredMove<'a>> {
+        self.get(self.question.choice(self.position)?)
+    }
+
+    /// A move that changes a table's result is bad, however lenient the user's thresholds are.
+    pub(super) fn thresholds(&self) -> Thresholds {
+        let chosen = self.question.settings.thresholds;
+        if self.question.is_exact {
+            Thresholds::usual(chosen.scale)
+        } else {
+            chosen
+        }
+    }
+
+    /// In the order of the moves, and without reasons.
+    pub(super) fn verdicts(&self) -> Vec<Verdict> {
+        let best = self.verdict(self.best(), None);
+        let better = Arc::new(best.clone());
+        let others = (self.moves[1..].iter()).map(|one| self.verdict(one, Some(&better)));
+        [best].into_iter().chain(others).collect()
+    }
+
+    fn verdict(&self, scored: &ScoredMove, better: Option<&Arc<Verdict>>) -> Verdict {
+        let thresholds = self.thresholds();
+        let loss = thresholds.loss(self.best().score, scored.score);
+        let after = self.question.state.after(scored.legal);
+        let last = scored.search.iterations().last();
+        Verdict {
+            legal: scored.legal,
+            score: scored.score,
+            loss,
+            class: thresholds.class(loss),
+            depth: scored.depth(),
+            is_bound: scored.chosen_by.is_none() && last.is_some_and(|last| last.lower_bound),
+            table: (self.question.is_exact).then(|| scored.score.eval().outcome()),
+            is_too_slow: scored.search.unhurried == Some(Outcome::Win)
+                && scored.score.clamped_centipawns() == 0,
+            line: continuation::legal_part(after.position(), scored.variation()),
+            why: None,
+            better: better.cloned(),
         }
     }
 }
 
-impl ScoredMove {
-    pub(super) fn new(
-        candidate: Move,
-        score: Score<Mover>,
-        search: Option<Evaluation>,
-        forcing: bool,
-    ) -> Self {
+impl<'a> ScoredMove<'a> {
+    fn new(search: &'a MoveSearch) -> Self {
         Self {
-            candidate,
-            score,
+            legal: search.legal,
+            score: search.score,
             search,
-            forcing,
-            scrutiny: Scrutiny::First,
-            unhurried: None,
-            recommendation: None,
+            is_confirmed: search.purpose == Purpose::Confirm,
+            chosen_by: None,
         }
     }
 
-    pub(super) fn rescore(&mut self, search: Evaluation, scrutiny: Scrutiny) {
-        self.score = search.last().score.of_previous_move();
-        self.search = Some(search);
-        self.scrutiny = scrutiny;
-        self.recommendation = None;
+    fn raise_to(&mut self, of_position: &Iteration) {
+        if self.search.unhurried.is_some() {
+            // The tables' score stands, and the engine's choice is the most natural among equals.
+            self.is_confirmed = true;
+        } else if !self.is_certain() {
+            self.score = self.score.max(of_position.score.of_chosen_move());
+        }
     }
 
-    /// Where searches stop very early, that of the position is trusted over them: its choice
-    /// gets its score, and no other move a higher one.
-    pub(super) fn defer_to(&mut self, of_position: &Iteration, is_chosen: bool) {
-        if !self.was_cut_short() || self.is_certain() {
+    fn defer_to(&mut self, of_position: &'a Iteration, is_its_choice: bool) {
+        if self.is_certain() {
             return;
         }
         let score = of_position.score.of_chosen_move();
-        if is_chosen {
+        if is_its_choice {
             self.score = score;
-            self.recommendation = Some(of_position.clone());
+            self.chosen_by = Some(of_position);
         } else {
             self.score = self.score.min(score);
         }
     }
 
-    /// For the move that the position's own search chose, which may have seen more than the move's.
-    pub(super) fn raise_to(&mut self, of_position: Score<Mover>) {
-        if self.unhurried.is_some() {
-            // The tables' score stands, and the engine's choice is the most natural among equals.
-            self.scrutiny = Scrutiny::Confirmed;
-        } else if self.search.is_some() && !self.score.is_mate() {
-            self.score = self.score.max(of_position);
+    fn defer_to_deeper(&mut self, deeper: &'a Iteration, is_its_choice: bool) {
+        if is_its_choice && !self.is_certain() {
+            self.defer_to(deeper, true);
+            self.is_confirmed = true;
+        } else if !deeper.score.is_mate() {
+            self.defer_to(deeper, false);
         }
     }
 
-    /// No further search is to be made: it has had one, or its score is a mate or given by the rules
-    /// or the tables.
+    /// No further search could change its score: it is confirmed, a mate, or given by the rules or
+    /// the tables.
     pub(super) fn is_certain(&self) -> bool {
-        self.scrutiny == Scrutiny::Confirmed
-            || self.search.is_none()
+        self.is_confirmed
+            || self.search.evaluation.is_none()
             || self.score.is_mate()
-            || self.unhurried.is_some()
+            || self.search.unhurried.is_some()
     }
 
-    /// By the tables it would win, but for the fifty-move rule.
-    pub(super) fn is_too_slow(&self) -> bool {
-        self.unhurried == Some(Outcome::Win) && self.score.clamped_centipawns() == 0
+    /// Its score rests on a search that was neither settled nor confirmed.
+    pub(super) fn is_unchecked(&self) -> bool {
+        !self.is_confirmed && self.search.purpose != Purpose::Settle
     }
 
-    fn last(&self) -> Option<&Iteration> {
-        self.search.as_ref().map(Evaluation::last)
+    /// Its score rests on a search that stopped short of the full depth.
+    pub(super) fn stopped_early(&self) -> bool {
+        self.is_unchecked() && self.chosen_by.is_none() && !self.search.reached_its_limit()
     }
 
     /// Counted from the position after it, or 0 if the rules gave its score.
     pub(super) fn depth(&self) -> u8 {
-        match &self.recommendation {
-            Some(deeper) => deeper.depth.saturating_sub(1).max(1),
-            None => self.last().map_or(0, |last| last.depth),
+        match self.chosen_by {
+            Some(of_position) => of_position.depth.saturating_sub(1).max(1),
+            None => self.search.iterations().last().map_or(0, |last| last.depth),
         }
     }
 
     /// The engine's line after it.
-    pub(super) fn variation(&self) -> &[UciMove] {
-        let recommended = self
-            .recommendation
-            .as_ref()
-            .map(|deeper| &deeper.variation[1..]);
-        (recommended.filter(|line| !line.is_empty()))
-            .unwrap_or_else(|| self.last().map_or(&[], |last| &last.variation))
+    fn variation(&self) -> &'a [UciMove] {
+        let of_position = self.chosen_by.map(|search| &search.variation[1..]);
+        let own = self.search.iterations().last();
+        (of_position.filter(|line| !line.is_empty()))
+            .unwrap_or_else(|| own.map_or(&[], |last| &last.variation))
     }
 
-    /// Its loss is only known to be at least what its score says.
-    pub(super) fn is_bound(&self) -> bool {
-        self.recommendation.is_none() && self.last().is_some_and(|last| last.lower_bound)
+    /// `None` if the rules gave its score.
+    pub(super) fn history(&self) -> Option<History> {
+        let evaluation = self.search.evaluation.as_ref()?;
+        Some(move_history(&evaluation.iterations))
     }
 
+    /// `None` if its score is exact.
     pub(super) fn trend(&self) -> Option<Trend> {
-        let search = self.search.as_ref().filter(|_| self.unhurried.is_none());
-        search.map(|search| trend(&search.iterations, self.forcing))
-    }
-
-    pub(super) fn course(&self) -> Option<Course> {
-        self.search
-            .as_ref()
-            .map(|search| course(&search.iterations))
+        let history = self.history().filter(|_| self.search.unhurried.is_none())?;
+        Some(history.trend(self.search.is_forcing))
     }
 
     /// Its score at each depth of its search.
     pub(super) fn by_depth(&self) -> impl Iterator<Item = (u8, Score<Mover>)> {
-        let iterations = self.search.iter().flat_map(|search| &search.iterations);
+        let iterations = self.search.iterations().iter();
         iterations.map(|iteration| (iteration.depth, iteration.score.of_previous_move()))
     }
-
-    pub(super) fn was_cut_short(&self) -> bool {
-        self.scrutiny == Scrutiny::First
-            && self.recommendation.is_none()
-            && self.search.as_ref().is_some_and(|search| !search.complete)
-    }
-}
-
-/// Of a move, from the search of the position after it.
-pub(super) fn course(iterations: &[Iteration]) -> Course {
-    let latest_first = iterations.iter().rev();
-    Course {
-        depth: iterations.last().map_or(1, |last| last.depth),
-        latest_first: latest_first
-            .map(|one| one.score.of_previous_move())
-            .collect(),
-    }
-}
-
-/// Of the best move, from the search of the position itself.
-pub(super) fn own_course(iterations: &[Iteration]) -> Course {
-    let latest_first = iterations.iter().rev();
-    Course {
-        latest_first: latest_first.map(|one| one.score.of_chosen_move()).collect(),
-        ..course(iterations)
-    }
-}
-
-pub(super) fn trend(iterations: &[Iteration], forcing: bool) -> Trend {
-    let course = course(iterations);
-    Trend::new(course.depth, course.latest_first.into_iter(), forcing)
 }

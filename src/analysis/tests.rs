@@ -160,13 +160,63 @@ fn the_risk_owes_nothing_to_the_move_played_and_a_rare_move_is_no_hard_miss() {
     let analyser = analyser(evaluator, 8, Some(human));
     let alone = analyse(&analyser, &state(""));
     let played = analyse_with(&analyser, "", "f3");
-    assert_eq!((&alone.risk, &alone.traps), (&played.risk, &played.traps));
+    assert_eq!(alone.risk, played.risk);
     let mistake = verdict(&played, "f3");
     assert!(mistake.depth > verdict(&alone, "f3").depth && mistake.why.is_some());
     assert_eq!(
         played.risk.as_ref().unwrap().miss(mistake),
         Some(Miss::Careless)
     );
+}
+
+#[test]
+fn a_trap_has_the_verdict_of_its_row_when_confirming_the_played_move_changes_the_best_score() {
+    let [start, played, tempting] = ["", "f3", "g4"].map(key);
+    let evaluator = FakeEvaluator::new(move |position, depth| match hash(position) {
+        key if key == start && depth > 8 => 30,
+        key if key == played => 80,
+        key if key == tempting => 400,
+        _ => 0,
+    });
+    let human = FakeHuman {
+        favourite: "g4",
+        chance: 0.9,
+    };
+    let analysis = analyse_with(&analyser(evaluator, 8, Some(human)), "", "f3");
+    assert_eq!(analysis.traps, [verdict(&analysis, "g4").clone()]);
+    assert_eq!(analysis.traps[0].loss, 4.3);
+}
+
+#[test]
+fn a_spike_that_lasts_for_two_depths_makes_no_better_move() {
+    let [start, spiking] = ["", "c4"].map(key);
+    // The position's search sees it alone, or the move's own search sees it too.
+    for own_score in [-10, -320] {
+        let evaluator = FakeEvaluator::new(move |position, depth| match hash(position) {
+            key if key == start && (6..=7).contains(&depth) => 320,
+            key if key == spiking && (6..=7).contains(&depth) => own_score,
+            _ => 0,
+        });
+        let every_move = analyser(evaluator, 7, None);
+        for analyser in [every_move.with_effort(Effort::PLAYED_MOVES), every_move] {
+            let analysis = analyse_with(&analyser, "", "Nf3");
+            assert_eq!(verdict(&analysis, "Nf3").loss, 0.0);
+        }
+    }
+}
+
+#[test]
+fn a_game_that_was_played_on_after_a_draw_could_be_claimed_is_judged_on() {
+    let repeated = "f3 e5 Nc3 Nc6 Nb1 Nb8 Nc3 Nc6 Nb1 Nb8";
+    let late = "r3k3/8/8/8/8/8/6PP/3R3K w - - 120 90";
+    for (line, played) in [(repeated, "g4"), (late, "Rd4")] {
+        let after = key(&format!("{line} {played}"));
+        let evaluator =
+            FakeEvaluator::new(move |position, _| 900 * i32::from(hash(position) == after));
+        let analyser = analyser(evaluator, 6, None);
+        assert!(analyse(&analyser, &state(line)).is_over());
+        assert!(verdict(&analyse_with(&analyser, line, played), played).is_error());
+    }
 }
 
 #[test]

@@ -63,6 +63,14 @@ impl Verdict {
         moves.take(plies).collect()
     }
 
+    /// If it is not ok, its line goes on with the best reply that the next position's analysis found.
+    pub(crate) fn refute_with(&mut self, state: &GameState, reply: &Self) {
+        if self.class != Class::Ok && self.line.first() != Some(&reply.legal) {
+            self.line = reply.with_line(usize::MAX);
+            self.why = self.why.as_ref().and_then(|_| self.reason(state));
+        }
+    }
+
     /// Why it fails, unless it is ok. `state` is the position before it.
     pub(crate) fn reason(&self, state: &GameState) -> Option<Reason> {
         let best = self.best();
@@ -78,16 +86,5 @@ impl Verdict {
                 best_line: &best.line,
             })
         })
-    }
-}
-
-/// Points each move at the first, which is the best.
-pub(crate) fn link_to_best(moves: &mut [Verdict]) {
-    if let Some((best, others)) = moves.split_first_mut() {
-        best.better = None;
-        let best = Arc::new(best.clone());
-        for verdict in others {
-            verdict.better = Some(Arc::clone(&best));
-        }
     }
 }

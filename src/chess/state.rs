@@ -51,6 +51,8 @@ pub(crate) struct GameState {
     since_origin: Option<Arc<Past>>,
     has_repeated: bool,
     occurrences: usize,
+    /// A draw could have been claimed and was not, so none is until the next capture or pawn move.
+    is_played_on: bool,
 }
 
 /// A move, and through `earlier` those before it. The states of a tree share their common past.
@@ -82,6 +84,7 @@ impl GameState {
             since_origin: None,
             has_repeated: false,
             occurrences: 1,
+            is_played_on: false,
         }
     }
 
@@ -122,6 +125,15 @@ impl GameState {
             since_origin,
             has_repeated: self.has_repeated || earlier > 0,
             occurrences: earlier + 1,
+            is_played_on: self.is_played_on,
+        }
+    }
+
+    /// The state in which a move was made, and so one in which nobody claimed a draw.
+    pub(crate) fn played_on(&self) -> Self {
+        Self {
+            is_played_on: self.is_played_on || self.draw_reason().is_some(),
+            ..self.clone()
         }
     }
 
@@ -171,6 +183,8 @@ impl GameState {
     pub(crate) fn draw_reason(&self) -> Option<&'static str> {
         if self.position.is_insufficient_material() {
             Some("insufficient material")
+        } else if self.is_played_on {
+            None
         } else if self.occurrences >= 3 {
             Some("threefold repetition")
         } else if self.position.halfmoves() >= FIFTY_MOVES {
@@ -182,7 +196,10 @@ impl GameState {
 
     pub(crate) fn canonical(&self) -> CanonicalPosition {
         let history_matters = self.has_repeated || self.position.halfmoves() >= CLOCK_THAT_MATTERS;
-        let (start, played, halfmoves) = if history_matters {
+        let (start, played, halfmoves) = if self.is_played_on {
+            // Given its past, an engine would score every move as a draw.
+            (&self.position, Vec::new(), 0)
+        } else if history_matters {
             (
                 &*self.origin,
                 self.past().collect(),

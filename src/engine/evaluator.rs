@@ -1,6 +1,10 @@
 //! The one seam between analysis and engines.
 
-use std::{iter::Sum, ops::AddAssign, sync::Arc};
+use std::{
+    iter::Sum,
+    ops::AddAssign,
+    sync::{Arc, Mutex},
+};
 
 use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
@@ -220,6 +224,20 @@ pub struct Work {
     pub nodes: u64,
     /// Searches that were answered without an engine.
     pub cache_hits: u64,
+}
+
+/// Adds up the work of searches that run side by side.
+#[derive(Default)]
+pub(crate) struct WorkCounter(Mutex<Work>);
+
+impl WorkCounter {
+    pub(crate) fn add(&self, work: Work) {
+        *self.0.lock().expect("no panic holds this lock") += work;
+    }
+
+    pub(crate) fn total(&self) -> Work {
+        *self.0.lock().expect("no panic holds this lock")
+    }
 }
 
 impl AddAssign for Work {

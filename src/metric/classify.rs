@@ -118,6 +118,16 @@ impl Scale {
         }
     }
 
+    /// How much worse a score is than the best: the only definition of a loss. It is rounded before
+    /// it is classed, so that a report never contradicts itself.
+    pub(crate) fn loss(self, best: Score<Mover>, own: Score<Mover>) -> f64 {
+        if are_level_by_tables(best.eval(), own.eval()) {
+            return 0.0;
+        }
+        let value = |score: Score<Mover>| self.value(score.clamped_centipawns());
+        rounded((value(best) - value(own)).max(0.0), 2)
+    }
+
     /// The inverse of `value`. It is infinite beyond the scale's ends.
     fn centipawns(self, value: f64) -> f64 {
         match self {
@@ -186,12 +196,17 @@ pub(crate) fn are_level_by_tables(one: Eval, other: Eval) -> bool {
 }
 
 impl Thresholds {
-    pub(crate) fn new(scale: Scale, ok: Option<f64>, bad: Option<f64>) -> Result<Self> {
-        let (usual_ok, usual_bad) = match scale {
+    pub(crate) fn usual(scale: Scale) -> Self {
+        let (ok, bad) = match scale {
             Scale::Pawns => (0.5, 1.2),
             Scale::Win => (5.0, 10.0),
         };
-        let (ok, bad) = (ok.unwrap_or(usual_ok), bad.unwrap_or(usual_bad));
+        Self { ok, bad, scale }
+    }
+
+    pub(crate) fn new(scale: Scale, ok: Option<f64>, bad: Option<f64>) -> Result<Self> {
+        let usual = Self::usual(scale);
+        let (ok, bad) = (ok.unwrap_or(usual.ok), bad.unwrap_or(usual.bad));
         let largest = match scale {
             Scale::Pawns => 20.0,
             Scale::Win => 100.0,
@@ -210,13 +225,8 @@ impl Thresholds {
         Ok(Self { ok, bad, scale })
     }
 
-    /// Rounded before it is classed, so that a report never contradicts itself.
     pub(crate) fn loss(&self, best: Score<Mover>, own: Score<Mover>) -> f64 {
-        if are_level_by_tables(best.eval(), own.eval()) {
-            return 0.0;
-        }
-        let value = |score: Score<Mover>| self.scale.value(score.clamped_centipawns());
-        rounded((value(best) - value(own)).max(0.0), 2)
+        self.scale.loss(best, own)
     }
 
     pub(crate) fn class(&self, loss: f64) -> Class {

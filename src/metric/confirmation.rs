@@ -2,7 +2,10 @@
 //!
 //! Distances are in centipawns. `scripts/bench verdicts` measures what these rules cost and catch.
 
-use super::classify::Thresholds;
+use super::{
+    classify::Thresholds,
+    doubt::{Outlook, Trend},
+};
 use crate::chess::score::{Mover, Score};
 
 /// From this depth on, scores seldom change a verdict and every further ply is dear.
@@ -12,6 +15,8 @@ const TRUSTED_DEPTH: u8 = 14;
 const SPIKE: i32 = 150;
 /// Scores beyond this jump about, and the game is decided whichever is right.
 const DECIDED: i32 = 500;
+/// A spike may last for two depths, so a score is judged by its last three.
+const RECENT_DEPTHS: usize = 3;
 const MOST_PLIES_TO_SETTLE: u8 = 3;
 
 /// A move that is ok by less than this is looked at again if it is played.
@@ -28,21 +33,21 @@ const RISE: i32 = 150;
 const RISE_DEPTHS: usize = 6;
 const PLIES_FOR_A_COMBINATION: u8 = 6;
 
-/// A move's search so far.
-pub(crate) struct Course {
+/// A move's score at each depth of a search so far.
+pub(crate) struct History {
     pub depth: u8,
     /// Never empty.
     pub latest_first: Vec<Score<Mover>>,
 }
 
-/// What a move's class is measured against.
+/// The scores at which a move stops being ok and starts being bad.
 #[derive(Clone, Copy)]
-pub(crate) struct Yardstick {
+pub(crate) struct Boundaries {
     not_ok: f64,
     bad: f64,
 }
 
-impl Course {
+impl History {
     /// The lowest and the highest of the latest few scores.
     fn range(&self, depths: usize) -> (i32, i32) {
         let scores = self.latest_first.iter().take(depths);
@@ -54,9 +59,35 @@ impl Course {
 
     /// Whether the last depth has changed the score too much to be believed.
     pub(crate) fn has_spike(&self) -> bool {
-        let (low, high) = self.range(2);
+        self.is_a_spike(self.range(2))
+    }
+
+    pub(crate) fn has_recent_spike(&self) -> bool {
+        self.is_a_spike(self.range(RECENT_DEPTHS))
+    }
+
+    /// Whether another search's score is so much lower that one of the two must be wrong.
+    pub(crate) fn is_far_above(&self, other: Score<Mover>) -> bool {
+        self.is_a_spike((other.clamped_centipawns(), self.latest()))
+    }
+
+    fn is_a_spike(&self, (low, high): (i32, i32)) -> bool {
         let is_decided = low >= DECIDED || high <= -DECIDED;
         high - low >= SPIKE && !is_decided && !self.is_mate()
+    }
+
+    pub(crate) fn lowest_recent(&self) -> Score<Mover> {
+        let recent = self.latest_first.iter().take(RECENT_DEPTHS).copied();
+        recent.fold(self.latest_first[0], Score::min)
+    }
+
+    pub(crate) fn trend(&self, is_forcing: bool) -> Trend {
+        Trend::new(self.depth, self.latest_first.iter().copied(), is_forcing)
+    }
+
+    /// For the search of a position: what it says about the searches of its moves.
+    pub(crate) fn outlook(&self) -> Outlook {
+        Outlook::new(self.latest_first.iter().copied())
     }
 
     fn latest(&self) -> i32 {
@@ -68,7 +99,7 @@ impl Course {
     }
 }
 
-impl Yardstick {
+impl Boundaries {
     pub(crate) fn new(thresholds: &Thresholds, best: Score<Mover>) -> Self {
         let [not_ok, bad] = thresholds.boundaries(best);
         Self { not_ok, bad }
@@ -83,43 +114,43 @@ impl Yardstick {
     }
 
     /// Whether it has a spike, and is not bad with or without it.
-    pub(crate) fn is_unsettled(self, course: &Course) -> bool {
-        let (_, high) = course.range(2);
-        course.has_spike() && f64::from(high) > self.bad
+    pub(crate) fn is_unsettled(self, history: &History) -> bool {
+        let (_, high) = history.range(2);
+        history.has_spike() && f64::from(high) > self.bad
     }
 
-    pub(crate) fn has_settled(self, course: &Course, full_depth: u8) -> bool {
-        !self.is_unsettled(course)
-            || course.depth >= full_depth.saturating_add(MOST_PLIES_TO_SETTLE)
+    pub(crate) fn has_settled(self, history: &History, full_depth: u8) -> bool {
+        !self.is_unsettled(history)
+            || history.depth >= full_depth.saturating_add(MOST_PLIES_TO_SETTLE)
     }
 
-    pub(crate) fn is_plainly_bad(self, course: &Course) -> bool {
-        let (_, high) = course.range(3);
+    pub(crate) fn is_plainly_bad(self, history: &History) -> bool {
+        let (_, high) = history.range(RECENT_DEPTHS);
         f64::from(high) <= self.bad - PLAINLY_BAD
     }
 
     /// Whether a search that has gone deeper than the first may stop. `forcing` says that the move
     /// captures, promotes or checks.
-    pub(crate) fn is_confirmed(self, course: &Course, forcing: bool, full_depth: u8) -> bool {
-        let (low, high) = course.range(2);
+    pub(crate) fn is_confirmed(self, history: &History, forcing: bool, full_depth: u8) -> bool {
+        let (low, high) = history.range(2);
         let swings = high - low >= SWING && f64::from(high) > self.bad - NEAR_THE_THRESHOLD;
-        let (lowest, _) = course.range(RISE_DEPTHS);
+        let (lowest, _) = history.range(RISE_DEPTHS);
         let rises = forcing
-            && course.latest() - lowest >= RISE
-            && f64::from(course.latest()) <= self.not_ok
-            && course.latest() > -RISE;
-        let plies = if course.is_mate() {
+            && history.latest() - lowest >= RISE
+            && f64::from(history.latest()) <= self.not_ok
+            && history.latest() > -RISE;
+        let plies = if history.is_mate() {
             return true;
         } else if rises {
             PLIES_FOR_A_COMBINATION
-        } else if swings || self.is_near(course.latest_first[0]) {
+        } else if swings || self.is_near(history.latest_first[0]) {
             PLIES_IN_DOUBT
-        } else if self.is_plainly_bad(course) {
+        } else if self.is_plainly_bad(history) {
             return true;
         } else {
             USUAL_PLIES
         };
-        course.depth >= deeper(full_depth, plies)
+        history.depth >= deeper(full_depth, plies)
     }
 }
 
@@ -142,16 +173,17 @@ pub(crate) fn needs_recommendation(full_depth: u8) -> bool {
 
 /// Whether that second search may stop. `suspects` are the scores of the moves to be judged by it.
 pub(crate) fn can_recommend(
-    course: &Course,
+    history: &History,
     thresholds: &Thresholds,
     suspects: &[Score<Mover>],
     full_depth: u8,
 ) -> bool {
-    let yardstick = Yardstick::new(thresholds, course.latest_first[0]);
-    let (low, high) = course.range(2);
-    let is_in_doubt = high - low >= SWING || suspects.iter().any(|&score| yardstick.is_near(score));
+    let boundaries = Boundaries::new(thresholds, history.latest_first[0]);
+    let (low, high) = history.range(2);
+    let is_in_doubt =
+        high - low >= SWING || suspects.iter().any(|&score| boundaries.is_near(score));
     let plies = USUAL_PLIES + u8::from(is_in_doubt);
-    course.depth >= deeper(full_depth, plies) && !course.has_spike()
+    history.depth >= deeper(full_depth, plies) && !history.has_spike()
 }
 
 #[cfg(test)]
@@ -159,15 +191,15 @@ mod tests {
     use super::*;
     use crate::{chess::score::Eval, metric::classify::Scale};
 
-    fn against(best: i32) -> Yardstick {
+    fn against(best: i32) -> Boundaries {
         let thresholds = Thresholds::new(Scale::Pawns, None, None).unwrap();
-        Yardstick::new(&thresholds, Score::new(Eval::Cp(best)))
+        Boundaries::new(&thresholds, Score::new(Eval::Cp(best)))
     }
 
     /// `scores` starts at depth 1.
-    fn course(scores: &[i32]) -> Course {
+    fn history(scores: &[i32]) -> History {
         let latest_first = scores.iter().rev().map(|&cp| Score::new(Eval::Cp(cp)));
-        Course {
+        History {
             depth: scores.len() as u8,
             latest_first: latest_first.collect(),
         }
@@ -176,12 +208,12 @@ mod tests {
     /// Where the second search stops, after a first to depth 8.
     fn stop(best: i32, scores: &[i32], forcing: bool) -> Option<usize> {
         (9..=scores.len())
-            .find(|&depth| against(best).is_confirmed(&course(&scores[..depth]), forcing, 8))
+            .find(|&depth| against(best).is_confirmed(&history(&scores[..depth]), forcing, 8))
     }
 
     #[test]
     fn a_spike_is_unsettled_unless_no_class_hangs_on_it() {
-        let is_unsettled = |scores: [i32; 2]| against(40).is_unsettled(&course(&scores));
+        let is_unsettled = |scores: [i32; 2]| against(40).is_unsettled(&history(&scores));
         assert!(is_unsettled([45, -441]) && is_unsettled([-700, -62]));
         assert!(!is_unsettled([45, -8]) && !is_unsettled([-300, -700]));
     }

@@ -28,5 +28,10 @@ pub(crate) async fn analyse(
         .try_collect()
         .await?;
     analyses.sort_by_key(|(ply, _)| *ply);
-    Ok(analyses.into_iter().map(|(_, analysis)| analysis).collect())
+    let mut analyses = Vec::from_iter(analyses.into_iter().map(|(_, analysis)| analysis));
+    for (ply, &played) in line.moves().iter().enumerate() {
+        let (earlier, later) = analyses.split_at_mut(ply + 1);
+        earlier[ply].refute_with(played, &later[0]);
+    }
+    Ok(analyses)
 }
