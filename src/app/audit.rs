@@ -23,8 +23,9 @@ use crate::{
     error::{Error, Result, refuse},
     report::format::WithNotes,
     study::{
-        audit::{Audit, Inspection, Subject},
-        repertoire::{Examiner, Opponent},
+        audit::{Audit, AuditGoal, Auditor},
+        explorer::Explorer,
+        repertoire::Opponent,
     },
 };
 
@@ -40,7 +41,7 @@ pub(crate) struct AuditRequest {
 
 pub(crate) struct Auditing {
     analyser: Analyser,
-    subject: Subject,
+    goal: AuditGoal,
     opponent: Opponent,
 }
 
@@ -71,7 +72,7 @@ impl AuditRequest {
         Ok(Auditing {
             analyser,
             opponent,
-            subject: Subject {
+            goal: AuditGoal {
                 repertoire,
                 given,
                 side: self.side,
@@ -117,7 +118,7 @@ fn unconnected(repertoire: &Tree, given: &Line) -> Option<String> {
 
 impl Auditing {
     pub(crate) fn positions(&self) -> usize {
-        self.subject.repertoire.positions()
+        self.goal.repertoire.positions()
     }
 }
 
@@ -127,10 +128,10 @@ impl Task for Auditing {
     async fn run(self, control: &Control) -> Self::Output {
         let on_progress = |done, of| control.report(Progress::Reached { done, of });
         let requester = control.requester();
-        let examiner = Examiner::new(&self.analyser, &self.opponent, requester, &on_progress);
-        let mut inspection = Inspection::new(&examiner, &self.subject);
-        let ended = control.unless_stopped(inspection.run()).await;
-        let audit = inspection.findings(ended.transpose()?.is_some())?;
+        let explorer = Explorer::new(&self.analyser, requester, &on_progress);
+        let mut auditor = Auditor::new(&explorer, &self.opponent, &self.goal);
+        let ended = control.unless_stopped(auditor.run()).await;
+        let audit = auditor.findings(ended.transpose()?.is_some())?;
         Ok(WithNotes::new(audit, control.notes.texts()))
     }
 }

@@ -9,7 +9,10 @@ use crate::{
     error::{Result, refuse},
     note::setting,
     report::format::WithNotes,
-    study::find::{Findings, Goal, Search},
+    study::{
+        explorer::Explorer,
+        find::{Findings, Goal, Search},
+    },
 };
 
 const MAX_PLIES: usize = 40;
@@ -64,7 +67,8 @@ impl Task for Find {
 
     async fn run(self, control: &Control) -> Self::Output {
         let requester = control.counting_moves();
-        let mut search = Search::new(&self.analyser, requester, &self.given, self.goal);
+        let explorer = Explorer::new(&self.analyser, requester, &|_, _| {});
+        let mut search = Search::new(&explorer, &self.given, self.goal);
         let on_ply = |ply| {
             control.report(Progress::Ply {
                 ply,

@@ -15,8 +15,9 @@ use crate::{
     note::setting,
     report::{format::WithNotes, prepare::Scouted},
     study::{
+        explorer::Explorer,
         prepare::{Goal, Habits, Preparation, Prepared},
-        repertoire::{Examiner, Opponent},
+        repertoire::Opponent,
     },
 };
 
@@ -115,8 +116,8 @@ impl Task for Prepare {
     async fn run(self, control: &Control) -> Self::Output {
         let on_progress = |done, of| control.report(Progress::Reached { done, of });
         let requester = control.requester();
-        let examiner = Examiner::new(&self.analyser, &self.opponent, requester, &on_progress);
-        let mut preparation = Preparation::new(&examiner, &self.goal);
+        let explorer = Explorer::new(&self.analyser, requester, &on_progress);
+        let mut preparation = Preparation::new(&explorer, &self.opponent, &self.goal);
         let ended = control.unless_stopped(preparation.run()).await;
         let prepared = preparation.findings(ended.transpose()?.is_some());
         Ok(WithNotes::new(prepared, control.notes.texts()))

@@ -3,8 +3,9 @@
 pub(crate) mod audit;
 pub(crate) mod batch;
 pub(crate) mod drill;
+pub(crate) mod explorer;
 pub(crate) mod find;
-mod ledger;
+mod graph;
 pub(crate) mod line;
 pub(crate) mod prepare;
 pub(crate) mod ratings;

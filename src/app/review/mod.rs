@@ -13,7 +13,7 @@ use crate::{
     analysis::Analyser,
     error::{Result, refuse},
     report::{format::WithNotes, review::Reviewed},
-    study::review::Inspection,
+    study::{explorer::Explorer, review::Reviewer},
 };
 
 /// What is asked, before any game is read.
@@ -58,12 +58,12 @@ impl Task for Reviewing {
 
     async fn run(self, control: &Control) -> Self::Output {
         let on_progress = |done, of| control.report(Progress::Reached { done, of });
-        let inspection =
-            Inspection::new(&self.analyser, control.requester(), &self.selection.games);
-        let ended = control.unless_stopped(inspection.run(&on_progress)).await;
+        let explorer = Explorer::new(&self.analyser, control.requester(), &on_progress);
+        let reviewer = Reviewer::new(&explorer, &self.selection.games);
+        let ended = control.unless_stopped(reviewer.run()).await;
         ended.transpose()?;
         let reviewed = Reviewed {
-            review: inspection.findings(self.selection.player),
+            review: reviewer.findings(self.selection.player),
             left_out: self.selection.left_out,
         };
         Ok(WithNotes::new(reviewed, control.notes.texts()))

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use shakmaty::{Move, zobrist::Zobrist64};
 
+use super::parameters::AUDIT;
 use crate::{
     chess::{
         state::{GameState, hash},
@@ -12,14 +13,11 @@ use crate::{
     engine::evaluator::Work,
     error::Result,
     metric::classify::Class,
-    study::repertoire::{Appraisals, MoveInTree, Opponent, RepertoireTree, TreeNode},
+    study::{
+        graph::Graph,
+        repertoire::{MoveInTree, Opponent, RepertoireTree, TreeNode},
+    },
 };
-
-/// A reply needs an answer if it has this chance in its position, or this reach.
-const LIKELY_REPLY: f64 = 0.05;
-const NOTABLE_REACH: f64 = 0.01;
-/// A move that fewer would miss need not be remembered.
-const LEAST_RISK: f64 = 0.1;
 
 pub(crate) struct Audit {
     pub tree: RepertoireTree,
@@ -89,7 +87,8 @@ fn chance_of_going_on(node: &TreeNode) -> f64 {
 /// By reach, which is summed over the replies that lead to one position.
 pub(super) fn gaps(tree: &RepertoireTree, answers: &HashMap<Zobrist64, Vec<Move>>) -> Vec<Gap> {
     let is_gap = |turn: &MoveInTree| {
-        let is_likely = turn.choice.chance >= LIKELY_REPLY || turn.reach() >= NOTABLE_REACH;
+        let is_likely =
+            turn.choice.chance >= AUDIT.likely_reply || turn.reach() >= AUDIT.notable_reach;
         let wants_an_answer = turn.choice.is_written || (is_likely && !is_an_end(turn.node));
         wants_an_answer && !turn.choice.is_followed && turn.after().choices() > 0
     };
@@ -117,18 +116,15 @@ pub(super) fn gaps(tree: &RepertoireTree, answers: &HashMap<Zobrist64, Vec<Move>
 }
 
 /// Our sound moves beside which no likely move is sound, by reach times risk.
-pub(super) fn only_moves(tree: &RepertoireTree, appraisals: &Appraisals) -> Vec<OnlyMove> {
+pub(super) fn only_moves(tree: &RepertoireTree, graph: &Graph) -> Vec<OnlyMove> {
     let only_move = |turn: MoveInTree| {
-        let appraisal = appraisals.get(&hash(turn.node.state.position()))?;
-        let mut sound = appraisal
-            .verdicts
-            .iter()
-            .filter(|one| one.class == Class::Ok);
+        let analysis = &graph.get(hash(turn.node.state.position()))?.analysis;
+        let mut sound = analysis.moves_of(Class::Ok);
         let is_alone = sound.all(|verdict| verdict.legal == turn.choice.legal);
-        (is_alone && appraisal.difficulty >= LEAST_RISK).then(|| OnlyMove {
+        (is_alone && analysis.difficulty() >= AUDIT.least_risk).then(|| OnlyMove {
             path: turn.path(),
             reach: turn.reach(),
-            risk: appraisal.difficulty,
+            risk: analysis.difficulty(),
         })
     };
     let mut moves: Vec<OnlyMove> = tree.our_moves().filter_map(only_move).collect();

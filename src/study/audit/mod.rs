@@ -1,11 +1,12 @@
 //! What is wrong with a repertoire.
 
+mod auditor;
 mod findings;
-mod inspection;
+mod parameters;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use self::{
+    auditor::{AuditGoal, Auditor},
     findings::{Audit, Conflict, Gap, OnlyMove},
-    inspection::{Inspection, Subject},
 };

@@ -3,8 +3,8 @@
 use shakmaty::{Chess, Move};
 
 use super::{
+    auditor::{AuditGoal, Auditor},
     findings::Audit,
-    inspection::{Inspection, Subject},
 };
 use crate::{
     analysis::{
@@ -13,9 +13,9 @@ use crate::{
     },
     chess::{continuation, line::Line, side::Side},
     metric::rounded,
-    study::repertoire::{
-        Examiner,
-        fakes::{opponent, repertoire},
+    study::{
+        explorer::Explorer,
+        repertoire::fakes::{opponent, repertoire},
     },
 };
 
@@ -27,16 +27,16 @@ fn audit(chapters: &[&str], scores: &[(&str, i32)]) -> Audit {
     };
     let analyser = analyser(FakeEvaluator::scripted(scores), 4, Some(human));
     let opponent = opponent(&[]);
-    let subject = Subject {
+    let goal = AuditGoal {
         repertoire: repertoire(chapters),
         given: Line::parse("").unwrap(),
         side: Side::White,
         me: opponent.player,
     };
-    let examiner = Examiner::new(&analyser, &opponent, Requester::default(), &|_, _| {});
-    let mut inspection = Inspection::new(&examiner, &subject);
-    at_once(inspection.run());
-    inspection.findings(true).unwrap()
+    let explorer = Explorer::new(&analyser, Requester::default(), &|_, _| {});
+    let mut auditor = Auditor::new(&explorer, &opponent, &goal);
+    at_once(auditor.run());
+    auditor.findings(true).unwrap()
 }
 
 fn written(path: &[Move]) -> String {

@@ -7,26 +7,17 @@ use shakmaty::{Chess, Move, zobrist::Zobrist64};
 use super::{
     findings::{Burden, FoundLine, Problem},
     goal::Goal,
+    parameters::FIND,
 };
 use crate::{
     analysis::{Analysis, Verdict},
     chess::{
-        score::Eval,
         side::Side,
         state::{self, GameState},
     },
-    metric::{classify::are_level_by_tables, mean, rounded},
+    metric::{classify::Scale, mean, rounded},
+    study::graph::{self, Graph},
 };
-
-/// A move chosen from many for looking sound tends to lose more in a deeper search, so a safe line
-/// keeps this share of the allowed loss in reserve for each that is not the engine's first choice.
-const DEVIATION_SHARE: f64 = 0.1;
-/// While a line grows, using up all the allowed loss counts as this much less burden.
-const THRIFT: f64 = 0.04;
-/// While a line grows, about this share of the opponents who are still in it will yet go wrong.
-const USUAL_RISK_AHEAD: f64 = 0.2;
-/// In pawns. A deeper search that takes so much from a move has refuted it: less may be noise.
-const REFUTATION: f64 = 0.5;
 
 #[derive(Clone)]
 pub(super) struct Branch {
@@ -35,22 +26,22 @@ pub(super) struct Branch {
     positions: Vec<Arc<Analysis>>,
     /// Those of the given moves too.
     passed: Vec<Zobrist64>,
-    /// Ours, in pawns.
+    /// What our moves give up, in pawns, by the analyses that the report shows.
     pub loss: f64,
-    /// What a deeper search may add to that.
-    reserve: f64,
+    /// The same by the worst that any search says.
+    pub spent: f64,
     /// Both sides have played the engine's first choices.
     pub is_main_line: bool,
 }
 
 impl Branch {
-    pub(super) fn root(analysis: Analysis, passed: Vec<Zobrist64>) -> Self {
+    pub(super) fn root(analysis: Arc<Analysis>, passed: Vec<Zobrist64>) -> Self {
         Self {
             moves: Vec::new(),
-            positions: vec![Arc::new(analysis)],
+            positions: vec![analysis],
             passed,
             loss: 0.0,
-            reserve: 0.0,
+            spent: 0.0,
             is_main_line: true,
         }
     }
@@ -75,70 +66,48 @@ impl Branch {
         self.is_main_line && self.is_best(next)
     }
 
-    /// In pawns, whatever the scale of the classes. `eval` is from White's view.
-    fn fall_to(&self, eval: Eval) -> f64 {
-        let best = self.last().eval().unwrap_or(Eval::Cp(0));
-        if are_level_by_tables(best, eval) {
-            return 0.0;
-        }
-        let before = best.clamped_centipawns();
-        let fall = match self.last().turn() {
-            Side::White => before - eval.clamped_centipawns(),
-            Side::Black => eval.clamped_centipawns() - before,
-        };
-        f64::from(fall).max(0.0) / 100.0
-    }
-
     pub(super) fn is_sound(&self, goal: &Goal) -> bool {
         rounded(self.loss, 4) <= goal.max_loss
     }
 
     /// Sound, with room to spare for a deeper search.
     pub(super) fn is_safe(&self, goal: &Goal) -> bool {
-        rounded(self.loss + self.reserve, 4) <= goal.max_loss
+        graph::is_safe(self.spent, goal.max_loss)
     }
 
     /// Whether the line would stay sound after a move, or even safe, by that move's own score.
     pub(super) fn can_afford(&self, candidate: &Verdict, goal: &Goal, safely: bool) -> bool {
-        let reserve = if safely {
-            self.reserve + DEVIATION_SHARE * goal.max_loss
+        let pawns = Scale::Pawns.loss(candidate.best().score, candidate.score);
+        let fits = if safely {
+            graph::is_safe(self.spent + pawns, goal.max_loss)
         } else {
-            0.0
+            rounded(self.loss + pawns, 4) <= goal.max_loss
         };
-        let fall = self.fall_to(self.last().for_white(candidate.score));
-        self.is_best(candidate.legal) || rounded(self.loss + reserve + fall, 4) <= goal.max_loss
+        fits || self.is_best(candidate.legal)
     }
 
-    /// `deeper_loss` is what a deeper search says that our move gives up.
+    /// The graph has the positions before and after the move.
     pub(super) fn extended(
         &self,
         next: Move,
-        after: Analysis,
-        deeper_loss: f64,
+        after: Arc<Analysis>,
+        graph: &Graph,
         goal: &Goal,
     ) -> Self {
-        let before = self.last();
         let mut branch = self.clone();
-        if before.turn() == goal.side && !self.is_best(next) {
-            // The move's own search may have stopped early. That of the position after it did not.
-            let evals = [
-                before
-                    .verdict_on(next)
-                    .map(|verdict| before.for_white(verdict.score)),
-                after.own_search.map(|(_, score)| after.for_white(score)),
-            ];
-            let falls = evals.into_iter().flatten().map(|eval| self.fall_to(eval));
-            branch.loss += falls.fold(0.0, f64::max);
-            branch.reserve += DEVIATION_SHARE * goal.max_loss;
+        if self.last().turn() == goal.side
+            && let Some(node) = graph.get(state::hash(self.last().position()))
+            && let Some(edge) = node.edge(next)
+        {
+            let refutation =
+                (graph.second_loss(node, edge)).filter(|&loss| loss >= FIND.refutation);
+            branch.loss += graph.first_loss(node, edge).max(refutation.unwrap_or(0.0));
+            branch.spent += graph.loss(node, edge);
         }
-        if deeper_loss >= REFUTATION {
-            branch.loss = branch.loss.max(self.loss + deeper_loss);
-        }
-        branch.reserve += (deeper_loss - (branch.loss - self.loss)).max(0.0);
         branch.is_main_line = self.stays_main_line(next);
         branch.passed.push(state::hash(after.position()));
         branch.moves.push(next);
-        branch.positions.push(Arc::new(after));
+        branch.positions.push(after);
         branch
     }
 
@@ -190,16 +159,16 @@ impl Branch {
         self.reaches(goal)?.pop()
     }
 
-    /// Its merit, with something for the games that are still in it, and less something for having
-    /// little loss left to spend.
+    /// How a line ranks while it grows: its merit, plus what the opponents who are still in it may
+    /// yet do wrong, less a little for the loss that it has used up.
     pub(super) fn promise(&self, goal: &Goal) -> f64 {
         let unspent_matters = self.moves.len() + 2 <= goal.plies && goal.max_loss > 0.0;
         if !unspent_matters {
             return self.merit(goal);
         }
-        let spent = ((self.loss + self.reserve) / goal.max_loss).min(1.0);
+        let spent = (self.spent / goal.max_loss).min(1.0);
         let reach = self.reach(goal).unwrap_or(0.0);
-        self.merit(goal) + USUAL_RISK_AHEAD * reach - THRIFT * spent
+        self.merit(goal) + FIND.usual_risk_ahead * reach - FIND.thrift * spent
     }
 
     fn moves_of(&self, side: Side) -> Vec<Move> {
@@ -235,9 +204,13 @@ impl Branch {
     }
 
     pub(super) fn found(&self, goal: &Goal, problems: Vec<Problem>) -> FoundLine {
+        let mut positions = self.positions.clone();
+        for (ply, &played) in self.moves.iter().enumerate() {
+            Arc::make_mut(&mut positions[ply]).refute_with(played, &self.positions[ply + 1]);
+        }
         FoundLine {
             moves: self.moves.clone(),
-            positions: self.positions.clone(),
+            positions,
             loss: rounded(self.loss, 2),
             burden: self.burden(goal),
             reach: self.reach(goal),

@@ -1,59 +1,70 @@
-//! With a rating, our moves are ranked by the search that `prepare` makes.
+//! With a rating, our moves are ranked by the search that `prepare` makes, over the same graph.
 
 use shakmaty::Move;
 
-use super::{branch::Branch, goal::Goal};
+use super::{branch::Branch, goal::Goal, parameters::FIND};
 use crate::{
-    chess::{line::Line, tree::Tree},
+    chess::{line::Line, state::hash, tree::Tree},
     error::Result,
-    study::prepare::{self, Crossroads, Guide},
+    study::{
+        graph::Graph,
+        prepare::{self, Lookahead, Path},
+    },
 };
-
-/// A line is judged as the trunk of a repertoire with so many moves to learn.
-const REPERTOIRE_SIZE: usize = 8;
-/// At each of our turns, for each line that the beam may hold.
-const GLANCES: usize = 20;
-/// Turns what they are expected to lose into the chance of a bad move.
-const PAWNS_IN_A_MISTAKE: f64 = 2.0;
 
 pub(super) fn repertoire_goal(given: &Line, goal: &Goal) -> prepare::Goal {
     prepare::Goal {
         given: given.clone(),
         side: goal.side,
-        size: REPERTOIRE_SIZE,
+        size: FIND.repertoire_size,
         max_loss: goal.max_loss,
         kept: Tree::default(),
     }
 }
 
-/// What each step promises: its line's merit so far, and what the search expects from there.
+/// What each step promises: its line's merit so far, and what the opponent is expected to lose from there.
 pub(super) async fn promises(
-    guide: &mut Guide<'_>,
+    lookahead: &mut Lookahead<'_>,
+    graph: &mut Graph,
     steps: &[(&Branch, Move)],
     goal: &Goal,
     width: usize,
 ) -> Result<Vec<f64>> {
-    let lines: Vec<_> = steps.chunk_by(|a, b| std::ptr::eq(a.0, b.0)).collect();
-    let crossroads = |branch: &Branch| Crossroads {
-        state: branch.state().clone(),
-        reach: branch.reach(goal).unwrap_or(0.0),
-        spent: branch.loss,
+    let lines = || steps.chunk_by(|a, b| std::ptr::eq(a.0, b.0));
+    let reach = |branch: &Branch| branch.reach(goal).unwrap_or(0.0);
+    // However rare the lines have become, the likeliest deserves a whole search.
+    let likeliest =
+        (steps.iter().map(|(branch, _)| reach(branch))).fold(f64::MIN_POSITIVE, f64::max);
+    let start = |branch: &Branch| Path {
+        stake: reach(branch) / likeliest,
+        reach: reach(branch) / likeliest,
+        spent: branch.spent,
         moves_left: (goal.plies - branch.moves.len()).div_ceil(2),
+        ..Path::start(hash(branch.state().position()))
     };
-    let ends: Vec<_> = lines.iter().map(|steps| crossroads(steps[0].0)).collect();
-    // A beam of one is in a hurry, and one round of glances shows what each candidate leaves.
-    let glances = if width == 1 { 1 } else { GLANCES * width };
-    let options = guide.options(&ends, glances).await?;
+    let mut starts = Vec::from_iter(lines().map(|steps| start(steps[0].0)));
+    starts.sort_by(|a, b| b.reach.total_cmp(&a.reach));
+    // A beam of one is in a hurry, and one round shows what each candidate leaves.
+    let looks = if width == 1 {
+        1
+    } else {
+        FIND.looks_for_a_line * width
+    };
+    lookahead.explore(graph, &starts, looks, 0).await?;
 
+    let valuation = lookahead.valuation(graph);
     let mut promises = Vec::new();
-    for (steps, options) in lines.into_iter().zip(options) {
-        for &(branch, next) in steps {
+    for steps in lines() {
+        let start = start(steps[0].0);
+        let options =
+            (graph.get(start.key)).map_or(Vec::new(), |node| valuation.options(node, &start));
+        promises.extend(steps.iter().map(|&(branch, next)| {
             // A move that is no candidate there can still make up the number.
-            let option = options.iter().find(|&&(legal, _)| legal == next);
-            promises.push(option.map_or(f64::MIN, |(_, pawns)| {
-                branch.merit(goal) + pawns / PAWNS_IN_A_MISTAKE
-            }));
-        }
+            let option = options.iter().find(|(edge, _)| edge.legal == next);
+            option.map_or(f64::MIN, |(_, pawns)| {
+                branch.merit(goal) + pawns * likeliest / FIND.pawns_in_a_mistake
+            })
+        }));
     }
     Ok(promises)
 }

@@ -4,6 +4,7 @@ mod branch;
 mod findings;
 mod goal;
 mod guidance;
+mod parameters;
 mod search;
 mod temptation;
 #[cfg(test)]

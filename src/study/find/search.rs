@@ -4,51 +4,40 @@
 //! leave the opponent, or with a rating by the search of `prepare`, and only those that stay get the
 //! full depth. So every line in the beam is verified, and the best so far can be given at any moment.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
-use futures_util::{StreamExt, TryStreamExt, future::try_join_all, stream};
+use futures_util::{TryStreamExt, future::try_join_all};
 use shakmaty::{Move, Position, zobrist::Zobrist64};
 
 use super::{
     branch::Branch,
     findings::{Findings, Problem},
     goal::Goal,
-    guidance, temptation,
+    guidance,
+    parameters::FIND,
+    temptation,
 };
 use crate::{
-    analysis::{Analyser, Analysis, Requester, Verdict},
+    analysis::{Analyser, Analysis, Verdict},
     chess::{
         line::Line,
         state::{self, GameState, Status},
     },
-    engine::evaluator::{Iteration, Limit},
+    engine::evaluator::Iteration,
     error::Result,
     metric::classify::Class,
-    study::{
-        ledger::Ledger,
-        prepare::Guide,
-        repertoire::{Examiner, Opponent},
-    },
+    study::{explorer::Explorer, graph::Graph, prepare::Lookahead},
 };
 
-const SCOUT_DEPTH: u8 = 7;
-/// The sharpest lines are those in which the engine is likeliest to be wrong, so each of our moves
-/// gets a second opinion from this much deeper.
-const SECOND_OPINION_PLIES: u8 = 3;
-const LEAST_WIDTH: usize = 6;
-/// A search that gains less than this on the engine's own line is made again, so many times wider.
-const LEAST_GAIN: f64 = 0.01;
-const WIDENING: usize = 2;
-/// How many of our moves are looked at in each position, and in all at least.
-const OUR_MOVES: usize = 5;
-const OUR_MOVES_AT_EACH_PLY: usize = 16;
-const THEIR_REPLIES: usize = 2;
-/// So many continuations of one line are taken before any other line's are passed over.
-const SIBLINGS: usize = 2;
+/// A line, and a move to go on with.
+type Step<'a> = (&'a Branch, Move);
 
 pub(crate) struct Search<'a> {
-    analyser: &'a Analyser,
-    ledger: Ledger,
+    explorer: &'a Explorer<'a>,
+    graph: Graph,
     given: &'a Line,
     goal: Goal,
     /// Lines that have all their plies, or end the game.
@@ -59,15 +48,10 @@ pub(crate) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(crate) fn new(
-        analyser: &'a Analyser,
-        requester: Requester,
-        given: &'a Line,
-        goal: Goal,
-    ) -> Self {
+    pub(crate) fn new(explorer: &'a Explorer<'a>, given: &'a Line, goal: Goal) -> Self {
         Self {
-            analyser,
-            ledger: Ledger::new(requester),
+            explorer,
+            graph: Graph::default(),
             given,
             goal,
             finished: Vec::new(),
@@ -78,29 +62,12 @@ impl<'a> Search<'a> {
 
     /// It may be dropped at any moment. `hurried` makes a narrow pass first, to have a whole line early.
     pub(crate) async fn run(&mut self, hurried: bool, on_ply: impl Fn(usize)) -> Result<()> {
-        let Some(player) = self.analyser.settings.player else {
-            return self.run_passes(None, hurried, on_ply).await;
-        };
-        let opponent = Opponent::anyone(player);
-        let examiner = Examiner::new(
-            self.analyser,
-            &opponent,
-            self.ledger.requester.clone(),
-            &|_, _| {},
-        );
+        let (explorer, analyser) = (self.explorer, self.explorer.analyser);
         let repertoire = guidance::repertoire_goal(self.given, &self.goal);
-        let mut guide = Guide::new(&examiner, &repertoire);
-        self.run_passes(Some(&mut guide), hurried, on_ply).await
-    }
-
-    async fn run_passes(
-        &mut self,
-        mut guide: Option<&mut Guide<'_>>,
-        hurried: bool,
-        on_ply: impl Fn(usize),
-    ) -> Result<()> {
-        let start = self.given.end();
-        let analysis = self.ledger.analyse(self.analyser, &start, &[], 0).await?;
+        let mut lookahead =
+            (analyser.settings.player).map(|_| Lookahead::new(explorer, analyser, &repertoire));
+        let analysis = Arc::new(explorer.analyse(analyser, &self.given.end(), &[]).await?);
+        self.graph.add(Arc::clone(&analysis), &[]);
         if analysis.is_over() {
             return Ok(());
         }
@@ -111,12 +78,11 @@ impl<'a> Search<'a> {
             .map(|(state, _)| state::hash(state.position()))
             .collect();
         let root = Branch::root(analysis, earlier);
-        let width = LEAST_WIDTH.max(2 * self.goal.top);
+        let width = FIND.least_width.max(2 * self.goal.top);
         if hurried {
-            self.pass(&root, guide.as_deref_mut(), 1, &on_ply).await?;
+            self.pass(&root, lookahead.as_mut(), 1, &on_ply).await?;
         }
-        self.pass(&root, guide.as_deref_mut(), width, &on_ply)
-            .await?;
+        self.pass(&root, lookahead.as_mut(), width, &on_ply).await?;
         // The engine's own line is often sharp already, and beating it then takes a wider look.
         let safe_merits = self
             .finished
@@ -127,9 +93,10 @@ impl<'a> Search<'a> {
         if self
             .finished
             .iter()
-            .any(|branch| branch.is_main_line && best - branch.merit(&self.goal) < LEAST_GAIN)
+            .any(|branch| branch.is_main_line && best - branch.merit(&self.goal) < FIND.least_gain)
         {
-            self.pass(&root, guide, WIDENING * width, &on_ply).await?;
+            self.pass(&root, lookahead.as_mut(), FIND.widening * width, &on_ply)
+                .await?;
         }
         Ok(())
     }
@@ -137,7 +104,7 @@ impl<'a> Search<'a> {
     async fn pass(
         &mut self,
         root: &Branch,
-        mut guide: Option<&mut Guide<'_>>,
+        mut lookahead: Option<&mut Lookahead<'_>>,
         width: usize,
         on_ply: impl Fn(usize),
     ) -> Result<()> {
@@ -145,7 +112,7 @@ impl<'a> Search<'a> {
         for ply in 1..=self.goal.plies {
             on_ply(ply);
             let is_last = ply == self.goal.plies;
-            let grown = self.grow(guide.as_deref_mut(), width, is_last).await?;
+            let grown = self.grow(lookahead.as_deref_mut(), width, is_last).await?;
             let (finished, going_on): (Vec<_>, _) = grown
                 .into_iter()
                 .partition(|branch| is_last || branch.last().is_over());
@@ -165,15 +132,11 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        let searches = (unknown.values()).map(|analysis| {
-            temptation::of_club_player(self.analyser, analysis, &self.ledger.requester)
-        });
+        let searches =
+            (unknown.values()).map(|analysis| temptation::of_club_player(self.explorer, analysis));
         let found = try_join_all(searches).await?;
-        let keys: Vec<Zobrist64> = unknown.keys().copied().collect();
-        for (key, (mistake, work)) in keys.into_iter().zip(found) {
-            self.ledger.count(work);
-            self.temptations.insert(key, mistake);
-        }
+        let keys = Vec::from_iter(unknown.into_keys());
+        self.temptations.extend(keys.into_iter().zip(found));
         Ok(())
     }
 
@@ -198,7 +161,7 @@ impl<'a> Search<'a> {
             goal: self.goal,
             complete,
             lines: self.best_lines().into_iter().map(found).collect(),
-            work: self.ledger.work(),
+            work: self.explorer.work(),
         }
     }
 
@@ -233,16 +196,18 @@ impl<'a> Search<'a> {
 
     /// The beam one ply on.
     async fn grow(
-        &self,
-        guide: Option<&mut Guide<'_>>,
+        &mut self,
+        lookahead: Option<&mut Lookahead<'_>>,
         width: usize,
         is_last_ply: bool,
     ) -> Result<Vec<Branch>> {
-        let Some(first) = self.beam.first() else {
+        // The search may be dropped meanwhile, and then still needs its beam.
+        let beam = self.beam.clone();
+        let Some(first) = beam.first() else {
             return Ok(Vec::new());
         };
         let is_ours = first.last().turn() == self.goal.side;
-        let all_steps = |safely: bool| -> Vec<(&Branch, Move)> {
+        let all_steps = |safely: bool| -> Vec<Step> {
             let choices = |branch| {
                 if is_ours {
                     self.our_moves(branch, safely)
@@ -250,8 +215,7 @@ impl<'a> Search<'a> {
                     their_replies(branch, is_last_ply)
                 }
             };
-            self.beam
-                .iter()
+            beam.iter()
                 .flat_map(|branch| choices(branch).into_iter().map(move |next| (branch, next)))
                 .collect()
         };
@@ -259,7 +223,7 @@ impl<'a> Search<'a> {
             .filter(|safe| safe.len() > width)
             .unwrap_or_else(|| all_steps(false));
         if is_ours {
-            let promises = self.promises(guide, &steps, width).await?;
+            let promises = self.promises(lookahead, &steps, width).await?;
             let mut ranked: Vec<_> = steps.into_iter().zip(promises).collect();
             ranked.sort_by(|(_, a), (_, b)| b.total_cmp(a));
             steps = ranked.into_iter().map(|(step, _)| step).collect();
@@ -269,7 +233,7 @@ impl<'a> Search<'a> {
         steps.retain(|(branch, next)| {
             seen.insert(state::hash(branch.state().after(*next).position()))
         });
-        spread_over_parents(&mut steps, if is_ours { SIBLINGS } else { 1 });
+        spread_over_parents(&mut steps, if is_ours { FIND.siblings } else { 1 });
         // The engine's own line stays in, so that there is always a sound one.
         steps.sort_by_key(|(branch, next)| !(width > 1 && branch.stays_main_line(*next)));
 
@@ -281,7 +245,7 @@ impl<'a> Search<'a> {
         while safe < width && !waiting.is_empty() {
             let (now, later) = waiting.split_at(waiting.len().min(width - safe));
             grown.extend(
-                self.extend(self.analyser, now, is_ours)
+                self.extend(self.explorer.analyser, now, is_ours)
                     .await?
                     .into_iter()
                     .filter(|branch| branch.is_sound(&self.goal)),
@@ -304,96 +268,81 @@ impl<'a> Search<'a> {
             .moves
             .iter()
             .filter(|one| branch.can_afford(one, &self.goal, safely));
-        // A guide has its own candidates, and the others cost it nothing.
-        let most = match self.analyser.settings.player {
+        // The lookahead has its own candidates, and the others cost it nothing.
+        let most = match self.explorer.analyser.settings.player {
             Some(_) => usize::MAX,
-            None => OUR_MOVES.max(OUR_MOVES_AT_EACH_PLY / self.beam.len()),
+            None => FIND
+                .our_moves
+                .max(FIND.our_moves_at_each_ply / self.beam.len()),
         };
         unrepeated(branch, affordable).take(most).collect()
     }
 
     async fn promises(
-        &self,
-        guide: Option<&mut Guide<'_>>,
-        steps: &[(&Branch, Move)],
+        &mut self,
+        lookahead: Option<&mut Lookahead<'_>>,
+        steps: &[Step<'_>],
         width: usize,
     ) -> Result<Vec<f64>> {
-        if let Some(guide) = guide {
-            let promises = guidance::promises(guide, steps, &self.goal, width).await;
-            self.ledger.count(guide.take_work());
-            return promises;
+        if let Some(lookahead) = lookahead {
+            return guidance::promises(lookahead, &mut self.graph, steps, &self.goal, width).await;
         }
-        let scout = self
-            .analyser
-            .with_effort(self.analyser.settings.effort.up_to(SCOUT_DEPTH));
+        let analyser = self.explorer.analyser;
+        let scout = analyser.with_effort(analyser.settings.effort.up_to(FIND.scout_depth));
         let scouted = self.extend(&scout, steps, false).await?;
         Ok(scouted.iter().map(|one| one.promise(&self.goal)).collect())
     }
 
+    /// Adds the position after each step to the graph, and gives the longer lines.
     async fn extend(
-        &self,
+        &mut self,
         analyser: &Analyser,
-        steps: &[(&Branch, Move)],
-        second_opinion: bool,
+        steps: &[Step<'_>],
+        is_checked: bool,
     ) -> Result<Vec<Branch>> {
-        let extended: Vec<_> = (0..)
-            .zip(steps)
-            .map(|(order, &step)| self.extend_one(analyser, step, second_opinion, order))
-            .collect();
-        stream::iter(extended)
-            .buffered(2 * analyser.positions_at_once())
-            .try_collect()
-            .await
-    }
-
-    async fn extend_one(
-        &self,
-        analyser: &Analyser,
-        (branch, next): (&Branch, Move),
-        second_opinion: bool,
-        order: u64,
-    ) -> Result<Branch> {
-        let state = branch.state().after(next);
-        let deeper_loss = async {
-            if second_opinion {
-                self.deeper_loss(branch.state(), next, order).await
-            } else {
-                Ok(0.0)
+        let explorer = self.explorer;
+        let is_checked = is_checked && analyser.settings.limit.is_repeatable();
+        let looks = steps.iter().map(|&(branch, next)| async move {
+            let after = branch.state().after(next);
+            let checks = async {
+                if is_checked {
+                    second_opinions(explorer, branch.state(), next).await
+                } else {
+                    Ok(Vec::new())
+                }
+            };
+            tokio::try_join!(explorer.analyse(analyser, &after, &[]), checks)
+        });
+        let found: Vec<_> = explorer.side_by_side(looks.collect()).try_collect().await?;
+        let mut longer = Vec::new();
+        for (&(branch, next), (analysis, second_opinions)) in steps.iter().zip(found) {
+            let analysis = Arc::new(analysis);
+            self.graph.add(Arc::clone(&analysis), &[]);
+            for (state, search) in second_opinions {
+                self.graph.add_second_opinion(&state, search);
             }
-        };
-        let analysis = self.ledger.analyse(analyser, &state, &[], order);
-        let (analysis, deeper_loss) = tokio::try_join!(analysis, deeper_loss)?;
-        Ok(branch.extended(next, analysis, deeper_loss, &self.goal))
-    }
-
-    /// What a move gives up in pawns, by deeper searches of the positions before and after it.
-    async fn deeper_loss(&self, before: &GameState, played: Move, order: u64) -> Result<f64> {
-        if matches!(self.analyser.settings.limit, Limit::Milliseconds(_)) {
-            return Ok(0.0);
+            longer.push(branch.extended(next, analysis, &self.graph, &self.goal));
         }
-        let after = before.after(played);
-        let best = self.second_opinion(before, order).await?;
-        let chosen = best
-            .variation
-            .first()
-            .and_then(|chosen| chosen.to_move(before.position()).ok());
-        if chosen == Some(played) || after.status() != Status::Playing {
-            return Ok(0.0);
-        }
-        let own = self
-            .second_opinion(&after, order)
-            .await?
-            .score
-            .of_previous_move();
-        let fall = best.score.of_chosen_move().clamped_centipawns() - own.clamped_centipawns();
-        Ok(f64::from(fall).max(0.0) / 100.0)
+        Ok(longer)
     }
+}
 
-    async fn second_opinion(&self, state: &GameState, order: u64) -> Result<Iteration> {
-        self.ledger
-            .search_deeper(self.analyser, state, SECOND_OPINION_PLIES, order)
-            .await
+/// Of the position before our move, and unless that search chooses the move, of the one after it.
+async fn second_opinions(
+    explorer: &Explorer<'_>,
+    before: &GameState,
+    played: Move,
+) -> Result<Vec<(GameState, Iteration)>> {
+    let first = explorer.search(before, FIND.second_opinion_plies).await?;
+    let chosen =
+        (first.variation.first()).and_then(|chosen| chosen.to_move(before.position()).ok());
+    let mut opinions = vec![(before.clone(), first)];
+    let after = before.after(played);
+    if chosen != Some(played) && after.status() == Status::Playing {
+        let second = explorer.search(&after, FIND.second_opinion_plies).await?;
+        opinions.push((after, second));
     }
+    Ok(opinions)
 }
 
 /// Ok moves, the likelier first where that is known. A last reply changes nothing for them, so one is enough.
@@ -402,7 +351,7 @@ fn their_replies(branch: &Branch, is_last_ply: bool) -> Vec<Move> {
     let chance = |reply: &Verdict| branch.last().chance_of(reply.legal).unwrap_or(0.0);
     replies.sort_by(|a, b| chance(b).total_cmp(&chance(a)));
     unrepeated(branch, replies.into_iter())
-        .take(if is_last_ply { 1 } else { THEIR_REPLIES })
+        .take(if is_last_ply { 1 } else { FIND.their_replies })
         .collect()
 }
 
@@ -422,7 +371,7 @@ fn unrepeated<'a>(
 }
 
 /// Keeps the order, but puts each line's first `siblings` steps before any line's further ones.
-fn spread_over_parents(steps: &mut Vec<(&Branch, Move)>, siblings: usize) {
+fn spread_over_parents(steps: &mut Vec<Step>, siblings: usize) {
     let earlier_siblings = |index: usize| {
         steps[..index]
             .iter()

@@ -1,16 +1,12 @@
 //! The mistake to show in a position: likely to be played, dear, and confirmed.
 
+use super::parameters::FIND;
 use crate::{
-    analysis::{Analyser, Analysis, Requester, Verdict, settings},
-    engine::evaluator::Work,
+    analysis::{Analysis, Verdict, settings},
     error::Result,
     metric::classify::Class,
+    study::explorer::Explorer,
 };
-
-/// Whose mistakes are shown when no rating is given.
-const CLUB_RATING: u16 = 1600;
-/// So many are confirmed together, in case the first proves sound.
-const CANDIDATES: usize = 2;
 
 fn cost(analysis: &Analysis, verdict: &Verdict, chance: f64) -> f64 {
     let dearest_loss = 2.0 * analysis.settings.thresholds.bad;
@@ -34,11 +30,11 @@ pub(super) fn among_traps(analysis: &Analysis) -> Option<&Verdict> {
 
 /// Without a rating, it takes further searches.
 pub(super) async fn of_club_player(
-    analyser: &Analyser,
+    explorer: &Explorer<'_>,
     analysis: &Analysis,
-    requester: &Requester,
-) -> Result<(Option<Verdict>, Work)> {
-    let club_player = settings::player(CLUB_RATING, None)?;
+) -> Result<Option<Verdict>> {
+    let analyser = explorer.analyser;
+    let club_player = settings::player(FIND.club_rating, None)?;
     let chances = analyser
         .human_model
         .guess(&analysis.state, &club_player)
@@ -52,15 +48,15 @@ pub(super) async fn of_club_player(
     costs.sort_by(|a, b| b.1.total_cmp(&a.1));
     let candidates: Vec<_> = costs
         .iter()
-        .take(CANDIDATES)
+        .take(FIND.temptations)
         .map(|&(legal, _)| legal)
         .collect();
 
-    let confirmed = analyser
-        .analyse(&analysis.state, &candidates, requester, 0)
+    let confirmed = explorer
+        .analyse(analyser, &analysis.state, &candidates)
         .await?;
     let mistake = (candidates.iter())
         .filter_map(|&legal| confirmed.verdict_on(legal))
         .find(|verdict| verdict.class != Class::Ok);
-    Ok((mistake.cloned(), confirmed.work))
+    Ok(mistake.cloned())
 }

@@ -7,6 +7,7 @@ use crate::{
         fakes::{FakeEvaluator, FakeHuman, analyser, at_once},
     },
     chess::{continuation, line::Line, notation, side::Side},
+    study::explorer::Explorer,
 };
 
 /// Few moves are legal here, so the search is quick.
@@ -40,8 +41,8 @@ fn find_plies(
         one_sided: false,
     };
     let given = Line::parse(START).unwrap();
-    let requester = Requester::default();
-    let mut search = Search::new(&analyser, requester, &given, goal);
+    let explorer = Explorer::new(&analyser, Requester::default(), &|_, _| {});
+    let mut search = Search::new(&explorer, &given, goal);
     at_once(search.run(false, |_| {}));
     search.findings(true)
 }

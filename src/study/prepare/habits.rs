@@ -2,6 +2,7 @@
 
 use shakmaty::{Color, Move, Position};
 
+use super::parameters::PREPARE;
 use crate::{
     chess::{
         line::Line,
@@ -16,20 +17,6 @@ use crate::{
     metric::evidence,
     study::repertoire::Opponent,
 };
-
-const HABITS_LISTED: usize = 12;
-/// A move counts so much less for each ply that leads to it, or one long line would fill the list.
-const PLY_DISCOUNT: f64 = 0.8;
-const WEAK_SPOTS_LISTED: usize = 5;
-/// A position recurs if they had it in so many games.
-pub(super) const RECURRING_GAMES: u32 = 3;
-const LEAST_GAMES_FOR_A_SCORE: u32 = 15;
-/// In standard errors below their usual score. Among hundreds of positions, some pass the first by
-/// chance, and few the second.
-const NOTABLE: f64 = 1.3;
-const BEYOND_CHANCE: f64 = 3.0;
-/// Spots are ranked as if each had so many more games at their usual score.
-const USUAL_GAMES: f64 = 150.0;
 
 #[derive(Clone)]
 pub(crate) struct Habits {
@@ -71,7 +58,7 @@ pub(super) fn recurring(games: &Tree, given: &Line) -> Vec<Recurring> {
     let walk = Walk::new(games, given.end(), |position, branch| {
         let count = branch.tally().games;
         let share = f64::from(count) / f64::from(games.tally(position).games);
-        (count >= RECURRING_GAMES).then_some(share)
+        (count >= PREPARE.recurring_games).then_some(share)
     });
     let visits = walk.visits.iter().enumerate();
     let position = |(index, visit): (usize, &Visit)| Recurring {
@@ -111,11 +98,12 @@ fn commonest_moves(games: &Tree, positions: &[Recurring], theirs: Color) -> Vec<
             out_of: games.tally(position).games,
         }));
     }
-    habits.retain(|habit| habit.games.games >= RECURRING_GAMES);
-    let weight =
-        |habit: &Habit| f64::from(habit.games.games) * PLY_DISCOUNT.powi(habit.path.len() as i32);
+    habits.retain(|habit| habit.games.games >= PREPARE.recurring_games);
+    let weight = |habit: &Habit| {
+        f64::from(habit.games.games) * PREPARE.ply_discount.powi(habit.path.len() as i32)
+    };
     habits.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
-    habits.truncate(HABITS_LISTED);
+    habits.truncate(PREPARE.habits_listed);
 
     // Each path sorts by the rank of the commonest habit that shares each of its beginnings.
     let commonest = habits.clone();
@@ -137,17 +125,18 @@ fn weak_spots(games: &Tree, positions: &[Recurring], theirs: Color, usual: f64) 
         let count = tally.finished();
         let score = tally
             .score(theirs)
-            .filter(|_| count >= LEAST_GAMES_FOR_A_SCORE)?;
+            .filter(|_| count >= PREPARE.least_games_for_a_score)?;
         let shortfall = evidence::standard_errors(usual - score, usual, count);
         let spot = WeakSpot {
             path: path.clone(),
             games: count,
             score,
             interval: evidence::interval(score, count),
-            is_beyond_chance: shortfall >= BEYOND_CHANCE,
+            is_beyond_chance: shortfall >= PREPARE.certain_shortfall,
         };
-        let likely_deficit = (usual - score) * f64::from(count) / (f64::from(count) + USUAL_GAMES);
-        (shortfall >= NOTABLE).then_some((likely_deficit, spot))
+        let likely_deficit =
+            (usual - score) * f64::from(count) / (f64::from(count) + PREPARE.prior_games);
+        (shortfall >= PREPARE.notable_shortfall).then_some((likely_deficit, spot))
     };
     let mut found: Vec<(f64, WeakSpot)> = positions.iter().filter_map(spot).collect();
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -157,7 +146,7 @@ fn weak_spots(games: &Tree, positions: &[Recurring], theirs: Color, usual: f64) 
         let is_in_line_with = |other: &WeakSpot| {
             other.path.starts_with(&spot.path) || spot.path.starts_with(&other.path)
         };
-        if spots.len() < WEAK_SPOTS_LISTED && !spots.iter().any(is_in_line_with) {
+        if spots.len() < PREPARE.weak_spots_listed && !spots.iter().any(is_in_line_with) {
             spots.push(spot);
         }
     }

@@ -1,4 +1,5 @@
-//! The search that `prepare` and `find` share: it glances at the positions that matter most.
+//! The search for the moves that are worth learning: it takes a quick look at the positions that
+//! matter most. `find` ranks our moves by it too.
 //!
 //! Which positions are looked at depends on their scores alone, never on timing.
 
@@ -8,91 +9,95 @@ use futures_util::StreamExt;
 
 use super::{
     exploration,
-    graph::{Goal, Graph, Node},
-    selection::Selection,
-    valuation::{Rates, Trail, Valuation},
+    goal::Goal,
+    parameters::PREPARE,
+    syllabus::Syllabus,
+    valuation::{Path, Prices, Valuation},
 };
 use crate::{
+    analysis::{Analyser, Effort},
     chess::state::{GameState, hash},
     error::Result,
-    study::repertoire::{Effort, Examiner},
+    study::{explorer::Explorer, graph::Graph},
 };
 
-/// The selection is made anew after so many glances.
-const GLANCES_IN_A_ROUND: usize = 16;
-
-pub(super) struct Lookahead<'a> {
-    pub examiner: &'a Examiner<'a>,
+pub(in crate::study) struct Lookahead<'a> {
+    explorer: &'a Explorer<'a>,
+    quick: Analyser,
     goal: &'a Goal,
-    pub graph: Graph,
-    rates: Rates,
+    prices: Prices,
 }
 
 impl<'a> Lookahead<'a> {
-    pub(super) fn new(examiner: &'a Examiner<'a>, goal: &'a Goal) -> Self {
+    /// The analyser's player is the opponent.
+    pub(in crate::study) fn new(
+        explorer: &'a Explorer<'a>,
+        analyser: &Analyser,
+        goal: &'a Goal,
+    ) -> Self {
         Self {
-            examiner,
+            explorer,
+            quick: analyser.with_effort(Effort::QUICK),
             goal,
-            graph: Graph::default(),
-            rates: Rates::first(goal),
+            prices: Prices::first(goal),
         }
     }
 
-    pub(super) fn valuation(&self) -> Valuation<'_> {
+    pub(in crate::study) fn valuation<'g>(&'g self, graph: &'g Graph) -> Valuation<'g> {
         Valuation {
-            graph: &self.graph,
+            graph,
             goal: self.goal,
-            rates: self.rates,
+            prices: self.prices,
             is_closing: false,
         }
     }
 
-    /// Looks at about so many more positions, and `later` ones follow this work. The starts have
-    /// been looked at, and the first of them sets the rates.
-    pub(super) async fn explore(
+    /// Adds about so many positions to the graph, and `later` ones follow this work. The starts are
+    /// in the graph, and the first of them sets the prices.
+    pub(in crate::study) async fn explore(
         &mut self,
-        starts: &[Trail<'_>],
-        glances: usize,
+        graph: &mut Graph,
+        starts: &[Path<'_>],
+        positions: usize,
         later: usize,
     ) -> Result<()> {
         let Some(first) = starts.first() else {
             return Ok(());
         };
-        let enough = self.graph.len() + glances;
-        while let Some(left @ 1..) = enough.checked_sub(self.graph.len()) {
-            self.examiner.foresee(left + later);
-            self.rates = Selection::new(&self.valuation(), first).next_rates(self.rates);
-            let mut wanted = exploration::worth_a_glance(&self.valuation(), starts);
-            wanted.truncate(GLANCES_IN_A_ROUND);
+        let enough = graph.len() + positions;
+        while let Some(left @ 1..) = enough.checked_sub(graph.len()) {
+            self.explorer.expect(left + later);
+            self.prices = Syllabus::new(&self.valuation(graph), first).next_prices(self.prices);
+            let mut wanted = exploration::worth_a_look(&self.valuation(graph), starts);
+            wanted.truncate(PREPARE.looks_in_a_round);
             if wanted.is_empty() {
                 break;
             }
-            self.glance_at(wanted).await?;
+            self.look_at(graph, wanted).await?;
         }
         Ok(())
     }
 
-    /// At those that are new.
-    pub(super) async fn glance_at(&mut self, mut states: Vec<GameState>) -> Result<()> {
+    /// Adds those of the positions that are new.
+    pub(super) async fn look_at(
+        &self,
+        graph: &mut Graph,
+        mut states: Vec<GameState>,
+    ) -> Result<()> {
         let mut seen = HashSet::new();
         states.retain(|state| {
             let key = hash(state.position());
-            self.graph.get(key).is_none() && seen.insert(key)
+            graph.get(key).is_none() && seen.insert(key)
         });
-        let (examiner, goal) = (self.examiner, self.goal);
-        let glances = states
-            .into_iter()
-            .map(|state| glance(examiner, goal, state));
-        let mut nodes = pin!(examiner.side_by_side(glances.collect()));
-        while let Some(node) = nodes.next().await.transpose()? {
-            self.graph.insert(node);
+        let looks = states.into_iter().map(|state| async move {
+            let written = self.goal.kept.moves(state.position());
+            let analysis = self.explorer.analyse(&self.quick, &state, &written).await;
+            analysis.map(|analysis| (analysis, written))
+        });
+        let mut analysed = pin!(self.explorer.side_by_side(looks.collect()));
+        while let Some((analysis, written)) = analysed.next().await.transpose()? {
+            graph.add(analysis, &written);
         }
         Ok(())
     }
-}
-
-async fn glance(examiner: &Examiner<'_>, goal: &Goal, state: GameState) -> Result<Node> {
-    let written = goal.kept.moves(state.position());
-    let appraisal = examiner.appraise(&state, &written, Effort::QUICK).await?;
-    Ok(Node::new(state, appraisal, goal))
 }

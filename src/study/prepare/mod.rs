@@ -1,21 +1,21 @@
 //! What to play against an opponent: a small repertoire, and what their games give away.
 
 mod exploration;
-mod graph;
-mod guide;
+mod goal;
 mod habits;
 mod lookahead;
+mod parameters;
 mod preparation;
 mod scouting;
-mod selection;
+mod syllabus;
 #[cfg(test)]
 mod tests;
 mod valuation;
 
-pub(super) use self::guide::{Crossroads, Guide};
 pub(crate) use self::{
-    graph::Goal,
+    goal::Goal,
     habits::{Habit, Habits, WeakSpot},
     preparation::{Preparation, Prepared},
     scouting::RepeatedMistake,
 };
+pub(super) use self::{lookahead::Lookahead, valuation::Path};

@@ -1,20 +1,25 @@
 //! Preparation, against fakes.
 
 use super::{
-    graph::Goal,
-    guide::{Crossroads, Guide},
+    goal::Goal,
+    lookahead::Lookahead,
     preparation::{Preparation, Prepared},
+    valuation::Path,
 };
 use crate::{
     analysis::{
         Requester,
         fakes::{FakeEvaluator, FakeHuman, analyser, at_once},
     },
-    chess::{continuation, line::Line, side::Side},
+    chess::{continuation, line::Line, side::Side, state::hash},
     metric::rounded,
-    study::repertoire::{
-        Examiner, MoveInTree, Opponent,
-        fakes::{opponent, repertoire},
+    study::{
+        explorer::Explorer,
+        graph::Graph,
+        repertoire::{
+            MoveInTree, Opponent,
+            fakes::{opponent, repertoire},
+        },
     },
 };
 
@@ -39,8 +44,8 @@ fn prepare(
         chance: 0.8,
     };
     let analyser = analyser(FakeEvaluator::scripted(scores), 5, Some(human));
-    let examiner = Examiner::new(&analyser, opponent, Requester::default(), &|_, _| {});
-    let mut preparation = Preparation::new(&examiner, goal);
+    let explorer = Explorer::new(&analyser, Requester::default(), &|_, _| {});
+    let mut preparation = Preparation::new(&explorer, opponent, goal);
     at_once(preparation.run());
     preparation.findings(true)
 }
@@ -125,7 +130,7 @@ fn a_mistake_is_punished_with_the_best_move_and_not_with_another_trap() {
 }
 
 #[test]
-fn a_guide_sees_a_later_trap_only_if_the_line_has_room_for_it() {
+fn the_lookahead_sees_a_later_trap_only_if_the_line_has_room_for_it() {
     let start = "7k/p7/8/8/8/8/P7/7K w - -";
     let lines = ["a3 Kg8 a4 a6", "a3 Kg8 a4 a5"].map(|moves| format!("{start} {moves}"));
     let evaluator = FakeEvaluator::scripted(&[(&lines[0], 300), (&lines[1], 300)]);
@@ -134,18 +139,20 @@ fn a_guide_sees_a_later_trap_only_if_the_line_has_room_for_it() {
         chance: 0.8,
     };
     let analyser = analyser(evaluator, 5, Some(human));
-    let (opponent, goal) = (opponent(&[]), goal(start, 8, 0.5));
-    let examiner = Examiner::new(&analyser, &opponent, Requester::default(), &|_, _| {});
+    let goal = goal(start, 8, 0.5);
+    let explorer = Explorer::new(&analyser, Requester::default(), &|_, _| {});
     let options = |moves_left| {
-        let end = Crossroads {
-            state: goal.given.end(),
-            reach: 1.0,
-            spent: 0.0,
+        let start = Path {
             moves_left,
+            ..Path::start(hash(goal.given.start()))
         };
-        at_once(Guide::new(&examiner, &goal).options(&[end], 200)).remove(0)
+        let mut graph = Graph::default();
+        let mut lookahead = Lookahead::new(&explorer, &analyser, &goal);
+        at_once(lookahead.look_at(&mut graph, vec![goal.given.end()]));
+        at_once(lookahead.explore(&mut graph, &[start], 200, 0));
+        let options = (lookahead.valuation(&graph)).options(graph.get(start.key).unwrap(), &start);
+        Vec::from_iter(options.iter().map(|&(edge, value)| (edge.legal, value)))
     };
-
     let near = options(1);
     assert!(near.len() == 5 && near.iter().all(|&(_, value)| value == near[0].1));
     let far = options(2);

@@ -4,10 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use shakmaty::{Chess, Move, Position};
 
-use super::{
-    appraisal::{Appraisal, Appraisals},
-    opponent::Opponent,
-};
+use super::opponent::Opponent;
 use crate::{
     analysis::Verdict,
     chess::{
@@ -17,6 +14,7 @@ use crate::{
         tree::{tally::Tally, walk::Walk},
     },
     metric::classify::Class,
+    study::graph::Graph,
 };
 
 /// In a position that no engine has seen, rarer replies are left out.
@@ -63,27 +61,27 @@ pub(crate) struct MoveInTree<'a> {
     pub choice: &'a TreeMove,
 }
 
-/// What an tree is drawn from.
-struct Sources<'a, Written> {
+/// What a tree is drawn from.
+struct Ingredients<'a, Written> {
     side: Side,
     opponent: &'a Opponent,
-    appraisals: &'a Appraisals,
+    graph: &'a Graph,
     written: Written,
 }
 
-impl<Written: Fn(&Chess) -> Vec<Move>> Sources<'_, Written> {
+impl<Written: Fn(&Chess) -> Vec<Move>> Ingredients<'_, Written> {
     fn choices(&self, state: &GameState) -> Vec<TreeMove> {
         if state.choices() == 0 {
             return Vec::new();
         }
         let position = state.position();
-        let unknown = Appraisal::default();
-        let appraisal = self.appraisals.get(&hash(position)).unwrap_or(&unknown);
+        let key = hash(position);
+        let analysed = self.graph.get(key);
         let written = (self.written)(position);
         let choice = |legal: Move, chance: f64, is_followed: bool| TreeMove {
             legal,
             chance,
-            verdict: appraisal.verdict_on(legal).cloned(),
+            verdict: analysed.and_then(|node| self.graph.verdict(node, legal)),
             games: self.opponent.games_with(position, legal),
             is_written: written.contains(&legal),
             is_followed,
@@ -94,13 +92,15 @@ impl<Written: Fn(&Chess) -> Vec<Move>> Sources<'_, Written> {
             return Vec::from_iter(written.iter().map(|&legal| choice(legal, share, true)));
         }
         let is_listed = |&legal: &Move| {
-            let is_guessed =
-                appraisal.verdicts.is_empty() && appraisal.chance_of(legal) >= LEAST_GUESS_LISTED;
-            is_guessed || written.contains(&legal) || appraisal.verdict_on(legal).is_some()
+            let is_notable = match analysed {
+                Some(node) => node.edge(legal).is_some(),
+                None => self.graph.chance(key, legal) >= LEAST_GUESS_LISTED,
+            };
+            is_notable || written.contains(&legal)
         };
         let reply = |legal: Move| {
             let answers = (self.written)(state.after(legal).position());
-            choice(legal, appraisal.chance_of(legal), !answers.is_empty())
+            choice(legal, self.graph.chance(key, legal), !answers.is_empty())
         };
         let legal = position.legal_moves().into_iter();
         let mut replies: Vec<TreeMove> = legal.filter(is_listed).map(reply).collect();
@@ -115,19 +115,19 @@ impl RepertoireTree {
         given: &Line,
         side: Side,
         opponent: &Opponent,
-        appraisals: &Appraisals,
+        graph: &Graph,
         written: impl Fn(&Chess) -> Vec<Move>,
     ) -> Self {
-        let sources = Sources {
+        let ingredients = Ingredients {
             side,
             opponent,
-            appraisals,
+            graph,
             written,
         };
         let mut choices = HashMap::new();
         let walk = Walk::along(given.end(), |state| {
             let entry = choices.entry(hash(state.position()));
-            let found: &Vec<TreeMove> = entry.or_insert_with(|| sources.choices(state));
+            let found: &Vec<TreeMove> = entry.or_insert_with(|| ingredients.choices(state));
             let followed = found.iter().filter(|choice| choice.is_followed);
             followed
                 .map(|choice| (choice.legal, choice.chance))
@@ -143,16 +143,14 @@ impl RepertoireTree {
                 }
             }
             let key = hash(visit.state.position());
-            let best = appraisals
-                .get(&key)
-                .and_then(|known| known.verdicts.first());
+            let best = (graph.get(key)).and_then(|node| graph.verdict(node, node.best_move()?));
             nodes.push(TreeNode {
                 state: visit.state.clone(),
                 path: [given.moves(), &walk.path(index)].concat(),
                 reach: visit.reach,
                 is_ours: side == visit.state.position().turn().into(),
                 choices: choices.remove(&key).unwrap_or_default(),
-                best: best.cloned(),
+                best,
             });
         }
         Self {

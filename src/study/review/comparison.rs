@@ -2,18 +2,10 @@
 
 use super::{
     game::{ReviewedGame, ReviewedMove},
+    parameters::REVIEW,
     topic::Topic,
 };
 use crate::metric::evidence::{Counted, NINETEEN_IN_TWENTY};
-
-/// A review makes about twenty comparisons, and by chance alone should name one in twenty reviews.
-const BEYOND_CHANCE: f64 = 2.8;
-/// What is expected is itself known only to about this factor.
-const MODEL_MARGIN: f64 = 1.1;
-/// However unlikely one or two errors were, they show no habit.
-const LEAST_ERRORS: f64 = 4.0;
-/// An opening is held to account for no later move.
-const OPENING_PLIES: usize = 40;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Comparison {
@@ -28,7 +20,7 @@ fn covers(topic: &Topic, place: usize, opening: Option<&Topic>, one: &ReviewedMo
         Topic::All | Topic::Kind(_) => true,
         Topic::Period(places) => places.contains(&place),
         Topic::Phase(phase) => one.phase == *phase,
-        Topic::Opening(..) => opening == Some(topic) && one.ply < OPENING_PLIES,
+        Topic::Opening(..) => opening == Some(topic) && one.ply < REVIEW.opening_plies,
         Topic::Standing(standing) => one.standing == *standing,
         Topic::TimeLeft(time_left) => one.time_left == Some(*time_left),
     }
@@ -84,12 +76,14 @@ impl Comparison {
     }
 
     pub(crate) fn is_weakness(&self) -> bool {
-        self.errors.actual() >= LEAST_ERRORS
-            && (self.errors.ratio_within(BEYOND_CHANCE)).is_some_and(|[low, _]| low > MODEL_MARGIN)
+        self.errors.actual() >= REVIEW.least_errors
+            && (self.errors.ratio_within(REVIEW.beyond_chance))
+                .is_some_and(|[low, _]| low > REVIEW.model_margin)
     }
 
     pub(crate) fn is_strength(&self) -> bool {
-        (self.errors.ratio_within(BEYOND_CHANCE)).is_some_and(|[_, high]| high < 1.0 / MODEL_MARGIN)
+        (self.errors.ratio_within(REVIEW.beyond_chance))
+            .is_some_and(|[_, high]| high < 1.0 / REVIEW.model_margin)
     }
 
     pub(super) fn excess(&self) -> f64 {

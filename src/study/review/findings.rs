@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::{
     comparison::{self, Comparison},
     game::{Moment, ReviewedGame, ReviewedMove},
+    parameters::REVIEW,
     topic::{Kind, Phase, Standing, TimeLeft, Topic},
 };
 use crate::{
@@ -12,19 +13,6 @@ use crate::{
     engine::evaluator::Work,
     metric::{classify::Class, stakes},
 };
-
-const MOST_PERIODS: usize = 4;
-const LEAST_GAMES_IN_A_PERIOD: usize = 10;
-const MOST_OPENINGS: usize = 6;
-const LEAST_GAMES_OF_AN_OPENING: usize = 3;
-/// The opponent's move was a blunder if it gave so many points of winning chance.
-const LEAST_GIFT: f64 = 20.0;
-const MOST_ADVICE: usize = 3;
-const EXAMPLES: usize = 3;
-/// A kind of error that is no weakness is worth a word only if there are so many.
-const LEAST_ERRORS_FOR_ADVICE: usize = 3;
-/// A puzzle should not be about the best way to lose.
-const LEAST_PUZZLE_CENTIPAWNS: i32 = -200;
 
 pub(crate) struct Review {
     pub player: String,
@@ -61,7 +49,7 @@ impl<'a> Advice<'a> {
         let (Self::Weakness(_, places)
         | Self::Costliest(_, places)
         | Self::Recurrence(Recurrence(places))) = self;
-        &places[..places.len().min(EXAMPLES)]
+        &places[..places.len().min(REVIEW.examples)]
     }
 }
 
@@ -82,7 +70,8 @@ impl<'a> Place<'a> {
     fn follows_a_blunder(&self) -> bool {
         let best = stakes::winning_chance(self.moment.verdict.best().score.eval());
         let earlier = self.game.moves.iter().find(|one| one.ply + 2 == self.ply);
-        earlier.is_some_and(|earlier| best - stakes::winning_chance(earlier.eval) >= LEAST_GIFT)
+        earlier
+            .is_some_and(|earlier| best - stakes::winning_chance(earlier.eval) >= REVIEW.least_gift)
     }
 }
 
@@ -102,7 +91,9 @@ impl Review {
 
     pub(crate) fn periods(&self) -> Vec<Comparison> {
         let games = self.games.len();
-        let periods = MOST_PERIODS.min(games / LEAST_GAMES_IN_A_PERIOD);
+        let periods = REVIEW
+            .most_periods
+            .min(games / REVIEW.least_games_in_a_period);
         let period = |at| Topic::Period(at * games / periods..(at + 1) * games / periods);
         self.compare_each((0..periods).filter(|_| periods > 1).map(period))
     }
@@ -120,9 +111,9 @@ impl Review {
             }
         }
         let mut openings = self.compare_each(topics);
-        openings.retain(|one| one.errors.batches() >= LEAST_GAMES_OF_AN_OPENING);
+        openings.retain(|one| one.errors.batches() >= REVIEW.least_games_of_an_opening);
         openings.sort_by_key(|one| std::cmp::Reverse(one.errors.batches()));
-        openings.truncate(MOST_OPENINGS);
+        openings.truncate(REVIEW.most_openings);
         openings
     }
 
@@ -209,7 +200,7 @@ impl Review {
         let mut seen = HashSet::new();
         let mut puzzles = self.errors();
         puzzles.retain(|Place { moment, .. }| {
-            moment.verdict.best().score.clamped_centipawns() >= LEAST_PUZZLE_CENTIPAWNS
+            moment.verdict.best().score.clamped_centipawns() >= REVIEW.least_puzzle_score
                 && seen.insert(hash(moment.state.position()))
         });
         puzzles.sort_by(|a, b| b.moment.best_chance.total_cmp(&a.moment.best_chance));
@@ -227,8 +218,8 @@ impl Review {
             let (fresh, others): (Vec<_>, Vec<_>) = errors
                 .into_iter()
                 .partition(|place| shown.insert(place.index));
-            let chosen = Vec::from_iter(fresh.iter().chain(&others).take(EXAMPLES).copied());
-            for unused in fresh.iter().skip(EXAMPLES) {
+            let chosen = Vec::from_iter(fresh.iter().chain(&others).take(REVIEW.examples).copied());
+            for unused in fresh.iter().skip(REVIEW.examples) {
                 shown.remove(&unused.index);
             }
             chosen
@@ -249,7 +240,7 @@ impl Review {
         );
         weaknesses.sort_by(|a, b| b.excess().total_cmp(&a.excess()));
         let mut advice = Vec::new();
-        for weakness in weaknesses.into_iter().take(MOST_ADVICE) {
+        for weakness in weaknesses.into_iter().take(REVIEW.most_advice) {
             let examples = examples(&weakness.topic);
             advice.push(Advice::Weakness(weakness, examples));
         }
@@ -263,7 +254,7 @@ impl Review {
             let examples = examples(&costliest.topic);
             advice.push(Advice::Costliest(costliest, examples));
         }
-        advice.truncate(MOST_ADVICE);
+        advice.truncate(REVIEW.most_advice);
         advice
     }
 
@@ -272,7 +263,7 @@ impl Review {
         let cost = |one: &Comparison| cost(&self.errors_in(&one.topic));
         (self.kinds().into_iter())
             .filter(|one| one.topic != Topic::Kind(Kind::Positional) && !one.is_weakness())
-            .filter(|one| one.errors.actual() >= LEAST_ERRORS_FOR_ADVICE as f64)
+            .filter(|one| one.errors.actual() >= REVIEW.least_errors_for_advice as f64)
             .max_by(|a, b| cost(a).total_cmp(&cost(b)))
     }
 }

@@ -4,7 +4,8 @@ mod comparison;
 mod expectation;
 mod findings;
 mod game;
-mod inspection;
+mod parameters;
+mod reviewer;
 #[cfg(test)]
 mod tests;
 mod topic;
@@ -13,6 +14,6 @@ pub(crate) use self::{
     comparison::Comparison,
     findings::{Advice, Place, Recurrence, Review},
     game::{Moment, PlayedGame, ReviewedGame},
-    inspection::Inspection,
+    reviewer::Reviewer,
     topic::{Kind, Phase, Standing, TimeLeft, Topic},
 };

@@ -8,6 +8,7 @@ use crate::{
         settings,
     },
     chess::{side::Side, typed},
+    study::explorer::Explorer,
 };
 
 /// White's games, where 2. Ba6 loses three pawns, and 1... g5 gives White three.
@@ -25,9 +26,10 @@ fn review(games: &[&str], favourite: &'static str, chance: f64) -> Review {
         date: None,
     };
     let games = Vec::from_iter((1..).zip(games).map(played));
-    let inspection = Inspection::new(&analyser, Requester::default(), &games);
-    at_once(inspection.run(&|_, _| {}));
-    inspection.findings("A".to_owned())
+    let explorer = Explorer::new(&analyser, Requester::default(), &|_, _| {});
+    let reviewer = Reviewer::new(&explorer, &games);
+    at_once(reviewer.run());
+    reviewer.findings("A".to_owned())
 }
 
 #[test]

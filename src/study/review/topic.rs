@@ -2,6 +2,7 @@
 
 use shakmaty::{Chess, Position};
 
+use super::parameters::REVIEW;
 use crate::{
     chess::{
         score::{Mover, Score},
@@ -9,11 +10,6 @@ use crate::{
     },
     motif::{Reason, Theme},
 };
-
-const LAST_OPENING_MOVE: u32 = 12;
-/// Of both sides, without kings and pawns.
-const MOST_ENDGAME_PIECES: usize = 6;
-const CLEAR_LEAD_CENTIPAWNS: i32 = 150;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Topic {
@@ -66,9 +62,9 @@ impl Phase {
     pub(super) fn of(position: &Chess) -> Self {
         let board = position.board();
         let pieces = board.occupied() & !board.pawns() & !board.kings();
-        if pieces.count() <= MOST_ENDGAME_PIECES {
+        if pieces.count() <= REVIEW.most_endgame_pieces {
             Self::Endgame
-        } else if position.fullmoves().get() <= LAST_OPENING_MOVE {
+        } else if position.fullmoves().get() <= REVIEW.last_opening_move {
             Self::Opening
         } else {
             Self::Middlegame
@@ -110,8 +106,8 @@ impl Standing {
 
     pub(super) fn of(best: Score<Mover>) -> Self {
         match best.clamped_centipawns() {
-            CLEAR_LEAD_CENTIPAWNS.. => Self::Winning,
-            lead if lead <= -CLEAR_LEAD_CENTIPAWNS => Self::Losing,
+            lead if lead >= REVIEW.clear_lead => Self::Winning,
+            lead if lead <= -REVIEW.clear_lead => Self::Losing,
             _ => Self::Level,
         }
     }

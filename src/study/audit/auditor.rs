@@ -1,0 +1,153 @@
+//! Looks at every position of a repertoire, the likeliest first.
+
+use std::{collections::HashMap, pin::pin};
+
+use futures_util::StreamExt;
+use shakmaty::{Chess, Move, zobrist::Zobrist64};
+
+use super::{
+    findings::{self, Audit},
+    parameters::AUDIT,
+};
+use crate::{
+    analysis::{Analyser, Analysis, Effort},
+    chess::{
+        continuation,
+        line::Line,
+        side::Side,
+        state::{GameState, hash},
+        tree::Tree,
+    },
+    error::Result,
+    human::Player,
+    study::{
+        explorer::Explorer,
+        graph::Graph,
+        repertoire::{Opponent, RepertoireTree, TreeNode},
+    },
+};
+
+/// What is audited, and for whom.
+pub(crate) struct AuditGoal {
+    pub repertoire: Tree,
+    /// Reach is 1 at its end.
+    pub given: Line,
+    pub side: Side,
+    pub me: Player,
+}
+
+pub(crate) struct Auditor<'a> {
+    explorer: &'a Explorer<'a>,
+    goal: &'a AuditGoal,
+    opponent: &'a Opponent,
+    graph: Graph,
+    answers: HashMap<Zobrist64, Vec<Move>>,
+}
+
+impl<'a> Auditor<'a> {
+    pub(crate) fn new(
+        explorer: &'a Explorer<'a>,
+        opponent: &'a Opponent,
+        goal: &'a AuditGoal,
+    ) -> Self {
+        Self {
+            explorer,
+            goal,
+            opponent,
+            graph: Graph::default(),
+            answers: HashMap::new(),
+        }
+    }
+
+    /// It may be dropped at any moment.
+    pub(crate) async fn run(&mut self) -> Result<()> {
+        let theirs = self.opponent.seen_by(self.explorer.analyser);
+        let ours = self.explorer.analyser.for_player(Some(self.goal.me));
+        for node in self.tree().nodes.iter().filter(|node| !node.is_ours) {
+            self.graph.guess(&theirs, &node.state).await?;
+        }
+        // Their scored replies may transpose into lines that no written move leads to.
+        while self.analyse_the_rest(&ours, &theirs).await? {}
+        self.answer_gaps().await
+    }
+
+    /// Says whether any position was left. Each analyser expects that side's moves.
+    async fn analyse_the_rest(&mut self, ours: &Analyser, theirs: &Analyser) -> Result<bool> {
+        let mut nodes = self.tree().nodes;
+        nodes.retain(|node| node.best.is_none() && node.state.choices() > 0);
+        nodes.sort_by(|a, b| b.reach.total_cmp(&a.reach));
+        let explorer = self.explorer;
+        explorer.expect(nodes.len());
+        let looks = (nodes.iter())
+            .map(|node| analyse(explorer, if node.is_ours { ours } else { theirs }, node));
+        let mut analysed = pin!(explorer.side_by_side(looks.collect()));
+        while let Some((analysis, written)) = analysed.next().await.transpose()? {
+            self.graph.add(analysis, &written);
+        }
+        Ok(!nodes.is_empty())
+    }
+
+    async fn answer_gaps(&mut self) -> Result<()> {
+        let explorer = self.explorer;
+        let gaps = findings::gaps(&self.tree(), &self.answers);
+        explorer.expect(gaps.len());
+        let searches = gaps.iter().map(|gap| answer(explorer, &gap.state));
+        let mut found = pin!(explorer.side_by_side(searches.collect()));
+        while let Some((key, line)) = found.next().await.transpose()? {
+            self.answers.insert(key, line);
+        }
+        Ok(())
+    }
+
+    fn tree(&self) -> RepertoireTree {
+        let AuditGoal {
+            repertoire,
+            given,
+            side,
+            ..
+        } = self.goal;
+        let written = |position: &Chess| repertoire.moves(position);
+        RepertoireTree::new(given, *side, self.opponent, &self.graph, written)
+    }
+
+    /// What is known so far. `complete` says that it ran to its end.
+    pub(crate) fn findings(&self, complete: bool) -> Result<Audit> {
+        let tree = self.tree();
+        Ok(Audit {
+            opponent: self.opponent.clone(),
+            my_rating: self.goal.me.rating,
+            only_moves: findings::only_moves(&tree, &self.graph),
+            gaps: findings::gaps(&tree, &self.answers),
+            conflicts: findings::conflicts(&tree, &self.goal.repertoire)?,
+            complete,
+            work: self.explorer.work(),
+            tree,
+        })
+    }
+}
+
+/// Gives the moves that the repertoire has there too, which are confirmed.
+async fn analyse(
+    explorer: &Explorer<'_>,
+    analyser: &Analyser,
+    node: &TreeNode,
+) -> Result<(Analysis, Vec<Move>)> {
+    let known = (node.choices.iter()).filter(|choice| choice.is_written || choice.is_followed);
+    let written = Vec::from_iter(known.map(|choice| choice.legal));
+    let effort = if node.is_ours || node.reach >= AUDIT.careful_reach {
+        Effort::WITHOUT_TRAPS
+    } else {
+        Effort::QUICK
+    };
+    let analysis = explorer
+        .analyse(&analyser.with_effort(effort), &node.state, &written)
+        .await?;
+    Ok((analysis, written))
+}
+
+async fn answer(explorer: &Explorer<'_>, state: &GameState) -> Result<(Zobrist64, Vec<Move>)> {
+    let position = state.position();
+    let found = explorer.search(state, 0).await?;
+    let line = continuation::legal_part(position, &found.variation);
+    Ok((hash(position), line))
+}

@@ -1,0 +1,63 @@
+//! What a preparation is asked for, and what that makes of the graph's positions.
+
+use super::parameters::PREPARE;
+use crate::{
+    chess::{line::Line, side::Side, tree::Tree},
+    metric::classify::Class,
+    study::graph::{Edge, Node},
+};
+
+pub(crate) struct Goal {
+    pub given: Line,
+    pub side: Side,
+    /// How many moves we have to learn.
+    pub size: usize,
+    /// In pawns, over all our moves along one path.
+    pub max_loss: f64,
+    /// What we play already.
+    pub kept: Tree,
+}
+
+impl Goal {
+    pub(crate) const USUAL_SIZE: usize = 30;
+    pub(crate) const USUAL_MAX_LOSS: f64 = 0.5;
+
+    pub(super) fn is_our_turn(&self, node: &Node) -> bool {
+        node.analysis.turn() == self.side
+    }
+
+    /// On our turn: the moves of the kept repertoire, or else the best and the likeliest that look sound.
+    pub(super) fn candidates<'a>(&self, node: &'a Node) -> Vec<&'a Edge> {
+        let best = node.best_move();
+        let mut sound = 0;
+        let is_candidate = |edge: &&Edge| {
+            if node.is_written {
+                return edge.is_written;
+            }
+            let is_sound = edge.pawns <= self.max_loss + PREPARE.quick_error;
+            sound += usize::from(is_sound);
+            Some(edge.legal) == best || (is_sound && sound <= PREPARE.candidates)
+        };
+        node.edges.iter().filter(is_candidate).collect()
+    }
+}
+
+/// On their turn: what they are expected to lose, in pawns.
+pub(super) fn expected_gain(node: &Node) -> f64 {
+    let worth = |edge: &Edge| match edge.class {
+        Class::Ok => 0.0,
+        Class::Inaccurate => PREPARE.inaccuracy_share * edge.pawns.min(PREPARE.gravest_loss),
+        Class::Bad => edge.pawns.min(PREPARE.gravest_loss),
+    };
+    let edges = || node.edges.iter();
+    let named_gain: f64 = edges().map(|edge| edge.chance * worth(edge)).sum();
+    let named_risk: f64 = (edges().filter(|edge| edge.is_bad()).map(|edge| edge.chance)).sum();
+    let unnamed_risk = (node.analysis.difficulty() - named_risk).max(0.0);
+    named_gain + PREPARE.unnamed_mistake * unnamed_risk
+}
+
+/// Whether a line that stopped before our answer to this reply would stop in the middle of an exchange.
+pub(super) fn must_be_answered(node: &Node, reply: &Edge) -> bool {
+    let is_likeliest = node.edges[0].legal == reply.legal;
+    reply.legal.is_capture() && (is_likeliest || reply.chance >= PREPARE.likely_capture)
+}

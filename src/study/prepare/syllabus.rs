@@ -1,0 +1,243 @@
+//! Chooses the moves to learn from what is known.
+
+use std::collections::HashMap;
+
+use shakmaty::{Move, zobrist::Zobrist64};
+
+use super::{
+    goal::{expected_gain, must_be_answered},
+    parameters::PREPARE,
+    valuation::{Path, Prices, Valuation},
+};
+use crate::{
+    chess::state::GameState,
+    study::graph::{Edge, Node},
+};
+
+/// Our moves, and what remains to be done before they can be trusted.
+#[derive(Clone, Default)]
+pub(super) struct Syllabus {
+    /// `None` holds the place of a move in a position that is unseen or has none to offer.
+    pub moves: HashMap<Zobrist64, Option<Move>>,
+    /// The moves that count against the size.
+    learned: usize,
+    pub frontier: Frontier,
+}
+
+/// Where the chosen moves end, and what on the way is still unchecked.
+#[derive(Clone, Default)]
+pub(super) struct Frontier {
+    /// Our turns that have no move yet, in the order in which they were found.
+    open_turns: Vec<OpenTurn>,
+    pub unseen: Vec<GameState>,
+    /// Only the first on each path, since what it shows may change the rest.
+    pub unconfirmed: Vec<Zobrist64>,
+    /// Over their positions: the stakes, and the gains weighed by them.
+    stakes: f64,
+    gains: f64,
+}
+
+/// A position in which we have no move yet.
+#[derive(Clone)]
+struct OpenTurn {
+    key: Zobrist64,
+    stake: f64,
+    value: f64,
+    is_owed: bool,
+    /// By value.
+    options: Vec<Move>,
+}
+
+/// Walks along the selected moves, by every path.
+struct Walker<'a> {
+    valuation: &'a Valuation<'a>,
+    moves: &'a HashMap<Zobrist64, Option<Move>>,
+    frontier: Frontier,
+    is_sound: bool,
+}
+
+impl Syllabus {
+    /// Adds the most valuable move until there are enough. The root has been looked at.
+    pub(super) fn new(valuation: &Valuation, root: &Path) -> Self {
+        let mut syllabus = Self::default();
+        syllabus.walk(valuation, root);
+        while syllabus.learned < valuation.goal.size
+            && let Some(turn) = syllabus.frontier.most_valuable().cloned()
+        {
+            let is_first = syllabus.learned == 0;
+            let whole = syllabus.extended(valuation, root, &turn);
+            syllabus = whole.unwrap_or_else(|| {
+                // Half an exchange is better than no move at all.
+                let played = turn.options.first().copied().filter(|_| is_first);
+                syllabus.moves.insert(turn.key, played);
+                syllabus.learned += usize::from(played.is_some());
+                syllabus.walk(valuation, root);
+                syllabus.clone()
+            });
+        }
+        syllabus
+    }
+
+    /// With a move for this turn, and answers to the captures that it invites, if they all fit.
+    fn extended(&self, valuation: &Valuation, root: &Path, turn: &OpenTurn) -> Option<Self> {
+        if self.learned >= valuation.goal.size {
+            return None;
+        }
+        let is_unseen = valuation.graph.get(turn.key).is_none();
+        let options = turn.options.iter().copied().map(Some);
+        options.chain(is_unseen.then_some(None)).find_map(|played| {
+            let mut next = self.clone();
+            next.moves.insert(turn.key, played);
+            next.learned += 1;
+            if !next.walk(valuation, root) {
+                return None;
+            }
+            let owed = next.frontier.open_turns.iter().find(|turn| turn.is_owed);
+            match owed.cloned() {
+                Some(owed) => next.extended(valuation, root, &owed),
+                None => Some(next),
+            }
+        })
+    }
+
+    /// Finds the frontier anew, and says whether every path is within the allowed loss.
+    fn walk(&mut self, valuation: &Valuation, root: &Path) -> bool {
+        let mut walker = Walker {
+            valuation,
+            moves: &self.moves,
+            frontier: Frontier::default(),
+            is_sound: true,
+        };
+        match valuation.graph.get(root.key) {
+            Some(node) if !valuation.goal.is_our_turn(node) => walker.their_turn(node, root, true),
+            _ => walker.our_turn(root, None, true),
+        }
+        self.frontier = walker.frontier;
+        walker.is_sound
+    }
+
+    /// Moves the prices halfway to those at which just these moves would be worth learning.
+    pub(super) fn next_prices(&self, prices: Prices) -> Prices {
+        const LEAST_PRICE: f64 = 1e-4;
+        let frontier = &self.frontier;
+        let gain = if frontier.stakes > 0.0 {
+            frontier.gains / frontier.stakes
+        } else {
+            prices.gain
+        };
+        let stakes = frontier.open_turns.iter().map(|turn| turn.stake);
+        let move_price = prices.worth(stakes.fold(0.0, f64::max)).max(LEAST_PRICE);
+        Prices {
+            move_price: (move_price * prices.move_price).sqrt(),
+            gain: gain.midpoint(prices.gain),
+        }
+    }
+}
+
+impl Frontier {
+    fn most_valuable(&self) -> Option<&OpenTurn> {
+        let by_need = |a: &&OpenTurn, b: &&OpenTurn| {
+            (a.is_owed.cmp(&b.is_owed)).then(a.value.total_cmp(&b.value))
+        };
+        self.open_turns.iter().rev().max_by(by_need)
+    }
+}
+
+impl Walker<'_> {
+    /// `reply` leads here. `is_firm` says that every position before is confirmed.
+    fn our_turn(&mut self, path: &Path, reply: Option<(&Node, &Edge)>, is_firm: bool) {
+        let valuation = self.valuation;
+        let selected = self.moves.get(&path.key);
+        let Some(node) = valuation.graph.get(path.key) else {
+            let Some((before, edge)) = reply else { return };
+            let state = before.state().after(edge.legal);
+            let is_kept = !valuation.goal.kept.moves(state.position()).is_empty();
+            if selected.is_some() || (is_kept && path.reach >= PREPARE.kept_reach_to_look) {
+                self.frontier.unseen.push(state);
+            } else if !is_kept && state.choices() > 0 {
+                self.note_open_turn(path, reply, Vec::new());
+            }
+            return;
+        };
+        if selected.is_none() && !node.is_written {
+            let options = valuation.options(node, path).into_iter();
+            let options: Vec<Move> = options.map(|(edge, _)| edge.legal).collect();
+            if !options.is_empty() {
+                self.note_open_turn(path, reply, options);
+            }
+            return;
+        }
+        let is_played = |edge: &&Edge| node.is_written || selected == Some(&Some(edge.legal));
+        for edge in valuation
+            .goal
+            .candidates(node)
+            .into_iter()
+            .filter(is_played)
+        {
+            let is_firm = self.note_unconfirmed(node, path, is_firm);
+            let next = valuation.after_our_move(path, node, edge);
+            let is_sound = valuation.affords(path.spent, next.spent - path.spent);
+            self.is_sound &= node.is_written || is_sound;
+            match valuation.graph.get(edge.to) {
+                _ if path.has_passed(edge.to) => {}
+                Some(theirs) => self.their_turn(theirs, &next, is_firm),
+                None => self.frontier.unseen.push(node.state().after(edge.legal)),
+            }
+        }
+    }
+
+    fn their_turn(&mut self, node: &Node, path: &Path, is_firm: bool) {
+        let is_firm = self.note_unconfirmed(node, path, is_firm);
+        self.frontier.stakes += path.stake;
+        self.frontier.gains += path.stake * expected_gain(node);
+        for edge in path.replies_to_answer(node) {
+            self.our_turn(&path.after_reply(edge), Some((node, edge)), is_firm);
+        }
+    }
+
+    /// Says whether the path is still firm after it.
+    fn note_unconfirmed(&mut self, node: &Node, path: &Path, is_firm: bool) -> bool {
+        let is_ours_to_answer_for = self.is_learned(path);
+        if node.is_confirmed()
+            || !(is_ours_to_answer_for || path.reach >= PREPARE.kept_reach_to_confirm)
+        {
+            return is_firm;
+        }
+        if is_firm && !self.frontier.unconfirmed.contains(&path.key) {
+            self.frontier.unconfirmed.push(path.key);
+        }
+        false
+    }
+
+    /// Whether a selected move is played in this position, or led to it.
+    fn is_learned(&self, path: &Path) -> bool {
+        let keys = [Some(path.key), path.before.map(|before| before.key)];
+        keys.iter()
+            .flatten()
+            .any(|key| self.moves.contains_key(key))
+    }
+
+    fn note_open_turn(&mut self, path: &Path, reply: Option<(&Node, &Edge)>, options: Vec<Move>) {
+        let arrival = path.before.zip(reply.map(|(_, edge)| edge));
+        let punishment = arrival.map_or(0.0, |(before, edge)| before.punishment(edge));
+        // A kept line ends where its owner wanted it to.
+        let is_owed = reply.is_some_and(|(node, edge)| must_be_answered(node, edge))
+            && path.before.is_some_and(|before| self.is_learned(before));
+        let value = self.valuation.of_our_turn(path) + punishment;
+        let open_turns = &mut self.frontier.open_turns;
+        match open_turns.iter_mut().find(|turn| turn.key == path.key) {
+            Some(known) => {
+                known.stake += path.stake;
+                known.value += value + self.valuation.prices.move_price;
+                known.is_owed |= is_owed;
+            }
+            None => open_turns.push(OpenTurn {
+                key: path.key,
+                stake: path.stake,
+                value,
+                is_owed,
+                options,
+            }),
+        }
+    }
+}
