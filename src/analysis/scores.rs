@@ -9,13 +9,13 @@
 //!
 //! None of these overrules a confirming search, a mate, the rules or endgame tables.
 
-use std::{cmp::Reverse, sync::Arc};
+use std::cmp::Reverse;
 
 use shakmaty::{Move, uci::UciMove};
 
 use super::{
     searches::{MoveSearch, Purpose, Question, Search, Searches, move_history},
-    verdict::Verdict,
+    verdict::{Verdict, link_to_best},
 };
 use crate::{
     chess::{
@@ -124,13 +124,12 @@ impl<'a> Scores<'a> {
 
     /// In the order of the moves, and without reasons.
     pub(super) fn verdicts(&self) -> Vec<Verdict> {
-        let best = self.verdict(self.best(), None);
-        let better = Arc::new(best.clone());
-        let others = (self.moves[1..].iter()).map(|one| self.verdict(one, Some(&better)));
-        [best].into_iter().chain(others).collect()
+        let mut verdicts = Vec::from_iter(self.moves.iter().map(|one| self.verdict(one)));
+        link_to_best(&mut verdicts);
+        verdicts
     }
 
-    fn verdict(&self, scored: &ScoredMove, better: Option<&Arc<Verdict>>) -> Verdict {
+    fn verdict(&self, scored: &ScoredMove) -> Verdict {
         let thresholds = self.thresholds();
         let loss = thresholds.loss(self.best().score, scored.score);
         let after = self.question.state.after(scored.legal);
@@ -147,7 +146,7 @@ impl<'a> Scores<'a> {
                 && scored.score.clamped_centipawns() == 0,
             line: continuation::legal_part(after.position(), scored.variation()),
             why: None,
-            better: better.cloned(),
+            better: None,
         }
     }
 }

@@ -88,3 +88,13 @@ impl Verdict {
         })
     }
 }
+
+/// Points each move at the first, which is the best.
+pub(crate) fn link_to_best(moves: &mut [Verdict]) {
+    if let Some((best, others)) = moves.split_first_mut() {
+        let best = Arc::new(best.clone());
+        for verdict in others {
+            verdict.better = Some(Arc::clone(&best));
+        }
+    }
+}

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use futures_util::{Stream, StreamExt, stream};
 
-use super::plan::Plan;
+use super::plan::{Plan, PlannedPosition};
 use crate::{
     analysis::{Analyser, Analysis, Requester},
     error::Result,
+    metric::classify::Class,
 };
 
 /// A record that is not yet analysed to its end.
@@ -44,12 +45,7 @@ pub(crate) fn analyse<'a>(
         let Some(index) = index else {
             return Ok(Step::Record(plan));
         };
-        let planned = &plan.positions[index];
-        let analyser = analyser.for_player(planned.player.or(analyser.settings.player));
-        let played: Vec<_> = planned.moves().collect();
-        let analysis = analyser
-            .analyse(&planned.state, &played, requester, order as u64)
-            .await?;
+        let analysis = with_refutations(analyser, &plan, index, requester, order as u64).await?;
         Ok(Step::Position(plan, index, Box::new(analysis)))
     };
     let places = records.flat_map(|record| stream::iter(places(record)));
@@ -58,6 +54,41 @@ pub(crate) fn analyse<'a>(
         .enumerate()
         .map(analyse)
         .buffered(analyser.positions_at_once() * 2)
+}
+
+/// A mistake is refuted as the next position's own row has it. That position is analysed here too,
+/// mostly from the cache, so that a row does not depend on when a run was stopped or resumed.
+async fn with_refutations(
+    analyser: &Analyser,
+    plan: &Plan,
+    index: usize,
+    requester: &Requester,
+    order: u64,
+) -> Result<Analysis> {
+    let analyse = |index: usize| async move {
+        let planned = &plan.positions[index];
+        let analyser = analyser.for_player(planned.player.or(analyser.settings.player));
+        let played = Vec::from_iter(planned.moves());
+        (analyser.analyse(&planned.state, &played, requester, order)).await
+    };
+    let mut analysis = analyse(index).await?;
+    let planned = &plan.positions[index];
+    let main = planned.played.flatten().map(|legal| (&planned.path, legal));
+    let alternatives = planned
+        .alternatives
+        .iter()
+        .map(|(path, legal)| (path, *legal));
+    for (path, played) in main.into_iter().chain(alternatives) {
+        let is_refuted =
+            (analysis.verdict_on(played)).is_some_and(|verdict| verdict.class != Class::Ok);
+        let is_next = |other: &PlannedPosition| other.ply == planned.ply + 1 && other.path == *path;
+        if is_refuted && let Some(offset) = plan.positions[index..].iter().position(is_next) {
+            let next = analyse(index + offset).await?;
+            analysis.refute_with(played, &next);
+            analysis.work += next.work;
+        }
+    }
+    Ok(analysis)
 }
 
 /// A record's beginning, or one of its positions.

@@ -116,7 +116,6 @@ impl<'a> Reviewer<'a> {
                 .judge(
                     &self.explorer.analyser.with_effort(Effort::PLAYED_MOVES),
                     &turn,
-                    order,
                 )
                 .await?;
             moment = (verdict.is_mistake()).then(|| new_moment(&quick_look, verdict.clone()));
