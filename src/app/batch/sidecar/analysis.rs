@@ -101,7 +101,10 @@ impl StoredAnalysis {
         };
         let player = risk.as_ref().map(|risk| risk.player).or(planned.player);
         Some(Analysis {
-            state: planned.state.clone(),
+            state: match moves[..] {
+                [] => planned.state.clone(),
+                _ => planned.state.played_on(),
+            },
             engine: header.engine_name()?.to_owned(),
             settings: header.settings_for(player)?,
             moves,
