@@ -19,8 +19,10 @@ use crate::{
 /// With a shortlist, a trap's first search was shallow, and so its second need not be as deep.
 const PLIES_SPARED_ON_LIKELY_TRAPS: u8 = 2;
 
+type Step<'a> = &'a dyn Fn(&Scores) -> Vec<Wanted>;
+
 /// What the first of the steps that is not satisfied asks for.
-fn first_of(scores: &Scores, steps: &[&dyn Fn(&Scores) -> Vec<Wanted>]) -> Vec<Wanted> {
+fn first_of(scores: &Scores, steps: &[Step]) -> Vec<Wanted> {
     let mut wanted = steps.iter().map(|step| step(scores));
     wanted.find(|wanted| !wanted.is_empty()).unwrap_or_default()
 }
