@@ -3,7 +3,7 @@
 //! Code under a task adds to `control.notes`, or to a [`Notes`] that it was handed. Each note goes
 //! to the log and to whoever watches the task at once, and into the task's result at its end.
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 /// A result lists this many notes of each kind, and counts the rest.
 const MOST_LISTED: usize = 20;
@@ -73,14 +73,17 @@ impl Naming {
     }
 }
 
-type Listener = Arc<dyn Fn(Note) + Send + Sync>;
+type Listener = Box<dyn Fn(Note) + Send + Sync>;
 
-/// The notes of one task. Clones share them, also between threads.
+/// The notes of a task, or of something that tasks use. Clones share them, also between threads.
 #[derive(Clone, Default)]
-pub(crate) struct Notes {
+pub(crate) struct Notes(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
     naming: Naming,
     listener: Option<Listener>,
-    collected: Arc<Mutex<Collected>>,
+    collected: Mutex<Collected>,
 }
 
 #[derive(Default)]
@@ -88,21 +91,22 @@ struct Collected {
     listed: Vec<Note>,
     /// By kind, with those that are not listed.
     counts: [usize; 3],
+    followers: Vec<Weak<Shared>>,
 }
 
 impl Notes {
     /// The listener gets each note as it is added, with its settings named.
     pub(crate) fn new(naming: Naming, listener: impl Fn(Note) + Send + Sync + 'static) -> Self {
-        Self {
+        Self(Arc::new(Shared {
             naming,
-            listener: Some(Arc::new(listener)),
-            collected: Arc::default(),
-        }
+            listener: Some(Box::new(listener)),
+            collected: Mutex::default(),
+        }))
     }
 
     /// A warning that is already there is not added again.
     pub(crate) fn warn(&self, text: impl Into<String>) {
-        self.add(Kind::Warning, text.into());
+        self.add_and_log(Kind::Warning, text.into());
     }
 
     pub(crate) fn warn_of(&self, texts: impl IntoIterator<Item = String>) {
@@ -111,25 +115,50 @@ impl Notes {
 
     #[allow(dead_code)]
     pub(crate) fn gap(&self, text: impl Into<String>) {
-        self.add(Kind::Gap, text.into());
+        self.add_and_log(Kind::Gap, text.into());
     }
 
     pub(crate) fn fault(&self, text: impl Into<String>) {
-        self.add(Kind::Fault, text.into());
+        self.add_and_log(Kind::Fault, text.into());
     }
 
-    fn add(&self, kind: Kind, text: String) {
+    fn add_and_log(&self, kind: Kind, text: String) {
         let note = Note { kind, text };
-        if !self.collected().add(&note) {
-            return;
-        }
         match kind {
+            _ if !self.add(&note) => {}
             Kind::Fault => tracing::error!("{}", note.text),
             Kind::Warning | Kind::Gap => tracing::warn!("{}", note.text),
         }
-        if let Some(listener) = &self.listener {
-            let text = self.naming.apply(&note.text);
-            listener(Note { kind, text });
+    }
+
+    /// Adds a note without logging it, and says whether it is new.
+    pub(crate) fn add(&self, note: &Note) -> bool {
+        let mut collected = self.collected();
+        if !collected.add(note) {
+            return false;
+        }
+        let followers = Vec::from_iter(collected.followers.iter().filter_map(Weak::upgrade));
+        drop(collected);
+        for follower in followers {
+            Self(follower).add(note);
+        }
+        if let Some(listener) = &self.0.listener {
+            let text = self.0.naming.apply(&note.text);
+            listener(Note { text, ..*note });
+        }
+        true
+    }
+
+    /// Takes on another's notes, both those that it has and those to come. This is how trouble with
+    /// an engine or the cache reaches every task that uses them.
+    pub(crate) fn follow(&self, other: &Self) {
+        let mut theirs = other.collected();
+        theirs.followers.retain(|one| one.strong_count() > 0);
+        theirs.followers.push(Arc::downgrade(&self.0));
+        let so_far = theirs.listed.clone();
+        drop(theirs);
+        for note in so_far {
+            self.add(&note);
         }
     }
 
@@ -142,10 +171,9 @@ impl Notes {
     pub(crate) fn faults_listed(&self) -> Vec<String> {
         let collected = self.collected();
         let faults = (collected.listed.iter()).filter(|note| note.kind == Kind::Fault);
-        faults.map(|note| self.naming.apply(&note.text)).collect()
+        faults.map(|note| self.0.naming.apply(&note.text)).collect()
     }
 
-    #[allow(dead_code)]
     pub(crate) fn has_gap(&self) -> bool {
         self.collected().counts[Kind::Gap as usize] > 0
     }
@@ -158,13 +186,13 @@ impl Notes {
         let unlisted = (collected.counts.iter().zip(kinds))
             .filter(|&(&count, _)| count > MOST_LISTED)
             .map(|(count, kind)| format!("There are {count} {kind} in all."));
-        (listed.map(|note| self.naming.apply(&note.text)))
+        (listed.map(|note| self.0.naming.apply(&note.text)))
             .chain(unlisted)
             .collect()
     }
 
     fn collected(&self) -> MutexGuard<'_, Collected> {
-        self.collected.lock().expect("no panic holds this lock")
+        self.0.collected.lock().expect("no panic holds this lock")
     }
 }
 
@@ -199,6 +227,18 @@ mod tests {
             Naming::Keys.apply(&message),
             r#"‹Club› ‹: raise "max_loss", or give "notation": "de""#
         );
+    }
+
+    #[test]
+    fn a_follower_gets_earlier_and_later_notes() {
+        let [cache, engine, task] = std::array::from_fn(|_| Notes::default());
+        cache.warn("earlier");
+        engine.follow(&cache);
+        task.follow(&engine);
+        cache.warn("later");
+        task.warn("its own");
+        assert_eq!(task.texts(), ["earlier", "later", "its own"]);
+        assert_eq!(engine.texts(), ["earlier", "later"]);
     }
 
     #[test]

@@ -96,10 +96,20 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
         .replace('\r', "\n")
 }
 
-/// Replaces control characters, so that the text cannot drive a terminal or start a new line.
+/// Whether a character can drive a terminal, start a new line, or reverse the text around it.
+pub(crate) fn is_control(c: char) -> bool {
+    let is_line_break = matches!(c, '\u{2028}' | '\u{2029}');
+    let sets_direction = matches!(
+        c,
+        '\u{061C}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}'
+    );
+    c.is_control() || is_line_break || sets_direction
+}
+
+/// The text with a space for each such character.
 pub(crate) fn printable(text: &str) -> String {
     text.chars()
-        .map(|c| if c.is_control() { ' ' } else { c })
+        .map(|c| if is_control(c) { ' ' } else { c })
         .collect()
 }
 
@@ -166,6 +176,9 @@ mod tests {
     #[test]
     fn an_excerpt_is_short_and_holds_no_escape() {
         assert_eq!(excerpt("a\x1b[2J\nb"), "a [2J b");
+        assert_eq!(excerpt("a\u{202E}b\u{2067}c\u{2028}"), "a b c ");
+        // Persian names need the non-joiner.
+        assert_eq!(excerpt("علی\u{200C}رضا"), "علی\u{200C}رضا");
         assert_eq!(excerpt(&"é".repeat(999)).chars().count(), 161);
     }
 }

@@ -16,6 +16,7 @@ use crate::{
     },
     error::{Error, Result},
     human::{COVERED_RATINGS, embedded::Embedded, model::HumanModel},
+    note::{Kind, Note, Notes},
     tables::{self, WithTables},
 };
 
@@ -36,6 +37,7 @@ struct Shared {
     config: Config,
     cores: Cores,
     cache: Option<Location>,
+    notes: Notes,
 }
 
 /// One engine's processes, and the cache in front of them.
@@ -55,21 +57,34 @@ impl Shared {
     fn new(options: &Options) -> Result<Self> {
         let config = Config::load(options.config.as_deref())?;
         let cores = Cores::new(options.jobs)?;
-        let cache = (!options.no_cache)
-            .then(|| Location::choose(options.cache.as_deref(), &config))
-            .and_then(|chosen| chosen.inspect_err(|error| tracing::warn!("{error}")).ok());
-        if let Some(rating) = options
-            .rating
-            .filter(|rating| !COVERED_RATINGS.contains(rating))
-        {
-            tracing::warn!("{}", beyond_the_data(&format!("the rating {rating} is")));
+        let notes = Notes::default();
+        let chosen =
+            (!options.no_cache).then(|| Location::choose(options.cache.as_deref(), &config));
+        let cache = match chosen.transpose() {
+            Err(Error::Io(no_home)) => {
+                notes.warn(no_home);
+                None
+            }
+            chosen => chosen?,
+        };
+        if let Some(warning) = rating_warning(options) {
+            tracing::warn!("{}", warning.text);
         }
         Ok(Self {
             config,
             cores,
             cache,
+            notes,
         })
     }
+}
+
+fn rating_warning(options: &Options) -> Option<Note> {
+    let rating = (options.rating).filter(|rating| !COVERED_RATINGS.contains(rating))?;
+    Some(Note {
+        kind: Kind::Warning,
+        text: beyond_the_data(&format!("the rating {rating} is")),
+    })
 }
 
 impl Workbench {
@@ -110,6 +125,21 @@ impl Workbench {
             engines: engine.pool.size(),
             evaluator: engine.evaluator,
         })
+    }
+
+    /// The same for a task, whose notes then get the warnings about its settings, its engine, the
+    /// tables and the cache.
+    pub(crate) fn analyser_noting(&self, options: &Options, notes: &Notes) -> Result<Analyser> {
+        let analyser = self.analyser_for(options)?;
+        notes.follow(&self.shared()?.notes);
+        if let Some(warning) = rating_warning(options) {
+            notes.add(&warning);
+        }
+        notes.follow(self.engine(options)?.pool.notes());
+        if let Some(name) = &options.human_model {
+            notes.follow(locked(&self.human_models)[name].pool().notes());
+        }
+        Ok(analyser)
     }
 
     /// The engine that the options name.
@@ -165,7 +195,7 @@ impl Workbench {
         let engines: Vec<Engine> = locked(&self.engines).values().cloned().collect();
         let models: Vec<Arc<Maia>> = locked(&self.human_models).values().cloned().collect();
         join_all(engines.iter().map(|engine| engine.pool.shut_down())).await;
-        join_all(models.iter().map(|model| model.shut_down())).await;
+        join_all(models.iter().map(|model| model.pool().shut_down())).await;
     }
 }
 

@@ -1,6 +1,8 @@
 //! The SQLite file.
 
 use std::{
+    fs::File,
+    io::Read,
     path::{Path, PathBuf},
     time::{Duration, Instant, SystemTime},
 };
@@ -15,6 +17,8 @@ use super::{
 use crate::{
     engine::{config::Config, evaluator::Evaluation},
     error::Error,
+    note::setting,
+    text::printable,
 };
 
 pub(crate) const FORMAT_VERSION: i64 = 1;
@@ -39,7 +43,8 @@ pub(crate) struct Location {
 }
 
 impl Location {
-    /// The given file, else the config's, else one in the user's cache directory.
+    /// The given file, else the config's, else one in the user's cache directory. A file that the
+    /// user named and that holds something else is refused.
     pub(crate) fn choose(given: Option<&Path>, config: &Config) -> Result<Self, Error> {
         let usual = || {
             Some(
@@ -50,10 +55,15 @@ impl Location {
                     .join("cache.sqlite"),
             )
         };
-        let path = given
-            .map(Path::to_owned)
-            .or_else(|| config.cache_path())
-            .or_else(usual);
+        let named = given.map(Path::to_owned).or_else(|| config.cache_path());
+        if let Some(path) = named.as_ref().filter(|path| is_something_else(path)) {
+            return Err(Error::Input(format!(
+                "{} is not a cache, so it is left as it is. Name another file for {}",
+                printable(&path.to_string_lossy()),
+                setting("cache")
+            )));
+        }
+        let path = named.or_else(usual);
         let path = path.ok_or_else(|| {
             Error::Io(
                 "there is no home directory to keep the cache in, and no other file was named"
@@ -69,7 +79,7 @@ impl Location {
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Fault {
-    #[error("it is damaged, or not a cache")]
+    #[error("it is damaged")]
     Corrupt,
     #[error("its format, {0}, is from a newer release")]
     Newer(i64),
@@ -310,6 +320,37 @@ fn is_initialised(connection: &Connection) -> Result<bool> {
         (0, 0, 0) => Ok(false),
         _ => Err(Fault::Foreign),
     }
+}
+
+/// Whether there is a file that is neither empty nor a cache, whole or damaged.
+fn is_something_else(path: &Path) -> bool {
+    let length = path.metadata().ok().filter(|file| file.is_file());
+    match length.map(|file| file.len()) {
+        None | Some(0) => return false,
+        // SQLite would take this for an empty database.
+        Some(1) => return true,
+        Some(_) => {}
+    }
+    // SQLite is asked first, since closing the file behind its back would drop this process's locks.
+    let ask = || {
+        let whole_path = Path::new(".").join(path);
+        let connection =
+            Connection::open_with_flags(whole_path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        connection.busy_timeout(Duration::ZERO)?;
+        is_initialised(&connection)
+    };
+    match ask() {
+        Err(Fault::Foreign) => true,
+        Err(Fault::Corrupt) => !has_our_header(path),
+        _ => false,
+    }
+}
+
+fn has_our_header(path: &Path) -> bool {
+    // SQLite keeps the application's id in the four bytes from 68 on.
+    let mut header = [0; 72];
+    let read = File::open(path).and_then(|mut file| file.read_exact(&mut header));
+    read.is_ok() && header.ends_with(&(APPLICATION_ID as u32).to_be_bytes())
 }
 
 fn initialise(connection: &mut Connection, patience: Duration) -> Result<()> {

@@ -12,6 +12,7 @@ use std::{
 use tokio::sync::oneshot;
 
 use super::{database::Location, keeper::Keeper};
+use crate::note::Notes;
 
 type Action = Box<dyn FnOnce(&mut Keeper) + Send>;
 
@@ -20,6 +21,7 @@ type Action = Box<dyn FnOnce(&mut Keeper) + Send>;
 static IN_USE: Mutex<Vec<(PathBuf, Weak<Disk>)>> = Mutex::new(Vec::new());
 
 pub(super) struct Disk {
+    pub notes: Notes,
     actions: Option<mpsc::Sender<Action>>,
     thread: Option<JoinHandle<()>>,
 }
@@ -40,8 +42,10 @@ impl Disk {
 
     fn start(location: Location) -> Self {
         let (actions, asked) = mpsc::channel::<Action>();
+        let notes = Notes::default();
+        let keepers_notes = notes.clone();
         let thread = std::thread::Builder::new().spawn(move || {
-            let mut keeper = Keeper::new(location);
+            let mut keeper = Keeper::new(location, keepers_notes);
             loop {
                 match asked.recv_timeout(keeper.time_to_next_attempt()) {
                     Ok(action) => action(&mut keeper),
@@ -53,8 +57,9 @@ impl Disk {
         Self {
             actions: Some(actions),
             thread: thread
-                .inspect_err(|cause| tracing::warn!("cannot use the cache: {cause}"))
+                .inspect_err(|cause| notes.warn(format!("cannot use the cache: {cause}")))
                 .ok(),
+            notes,
         }
     }
 

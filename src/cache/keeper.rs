@@ -8,6 +8,7 @@ use std::{
 };
 
 use super::database::{Database, Fault, Location, PATIENCE, set_aside};
+use crate::note::Notes;
 
 /// How long one attempt waits for another process. Lookups queue behind it.
 const ATTEMPT: Duration = Duration::from_millis(100);
@@ -22,6 +23,7 @@ type Change = Box<dyn Fn(&mut Database) -> Result<(), Fault> + Send>;
 
 pub(super) struct Keeper {
     location: Location,
+    notes: Notes,
     database: Option<Database>,
     backlog: VecDeque<Change>,
     next_read: Instant,
@@ -34,9 +36,10 @@ pub(super) struct Keeper {
 }
 
 impl Keeper {
-    pub(super) fn new(location: Location) -> Self {
+    pub(super) fn new(location: Location, notes: Notes) -> Self {
         let mut keeper = Self {
             location,
+            notes,
             database: None,
             backlog: VecDeque::new(),
             next_read: Instant::now(),
@@ -158,7 +161,9 @@ impl Keeper {
     fn warn(&mut self, fault: &Fault, consequence: &str) {
         if self.warned_of.insert(discriminant(fault)) {
             let path = self.location.path.display();
-            tracing::warn!("cannot use the cache {path}: {fault}; {consequence}");
+            self.notes.warn(format!(
+                "cannot use the cache {path}: {fault}; {consequence}"
+            ));
         }
     }
 }

@@ -49,8 +49,8 @@ impl Maia {
         Ok(Self(Memo::new(pool, Role::HumanModel, location)))
     }
 
-    pub(crate) async fn shut_down(&self) {
-        self.0.pool.shut_down().await;
+    pub(crate) fn pool(&self) -> &Pool {
+        &self.0.pool
     }
 }
 
@@ -179,7 +179,7 @@ mod tests {
         let first = maia(here.path());
         let guess = first.guess(&state, &PLAYER).await.unwrap();
         assert!(guess.iter().any(|(_, chance)| (chance - 0.93).abs() < 1e-4));
-        first.shut_down().await;
+        first.pool().shut_down().await;
 
         let mut merged = Database::open(&location(there.path())).unwrap();
         assert_eq!(merged.merge(&location(here.path()).path).unwrap(), 1);

@@ -62,9 +62,9 @@ pub(super) trait Query: Sync {
 impl Memo {
     pub(super) fn new(pool: Arc<Pool>, role: Role, location: Option<Location>) -> Self {
         Self {
+            store: Store::open(location, pool.notes()),
             pool,
             role,
-            store: Store::open(location),
             fingerprint: OnceCell::new(),
             probed: OnceCell::new(),
             state: Mutex::default(),

@@ -11,7 +11,7 @@ use super::{
     identity::Identity,
     record::{self, Key},
 };
-use crate::engine::evaluator::Evaluation;
+use crate::{engine::evaluator::Evaluation, note::Notes};
 
 /// Memory holds between one and two times this many searches, at about half a kilobyte each.
 const GENERATION: usize = 7000;
@@ -25,10 +25,13 @@ pub(super) struct Store {
 }
 
 impl Store {
-    pub(super) fn open(location: Option<Location>) -> Self {
+    /// Trouble with the file goes to the notes.
+    pub(super) fn open(location: Option<Location>, notes: &Notes) -> Self {
         Self {
             recent: Mutex::default(),
-            disk: location.map(Disk::at),
+            disk: location
+                .map(Disk::at)
+                .inspect(|disk| notes.follow(&disk.notes)),
         }
     }
 

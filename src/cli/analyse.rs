@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::{
     arguments::{AnalysisFlags, PositionFlags},
+    document::{self, ForceFlag},
     exit::Outcome,
     progress, terminal,
 };
@@ -40,6 +41,8 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     #[command(flatten)]
+    force: ForceFlag,
+    #[command(flatten)]
     analysis: AnalysisFlags,
 }
 
@@ -54,9 +57,13 @@ pub(super) async fn run(arguments: Arguments, is_command: fn(&str) -> bool) -> O
         return Err(Error::Input(advice).into());
     }
     let line = arguments.position.line()?;
+    let mut guard = arguments.force.guard(&arguments.analysis.inputs(&[]));
+    let page = (arguments.html.as_ref())
+        .map(|path| guard.claim("html", path))
+        .transpose()?;
     let workbench = Workbench::new(arguments.analysis.options()?);
-    let analyser = workbench.analyser()?;
     let (control, bar) = progress::control("moves");
+    let analyser = workbench.analyser_noting(workbench.options(), &control.notes)?;
     let (line, all_moves) = (&line, arguments.all);
     let (analyses, analysis);
     let report: &WithNotes<dyn Report> =
@@ -84,8 +91,12 @@ pub(super) async fn run(arguments: Arguments, is_command: fn(&str) -> bool) -> O
         Format::Text
     };
     let printed = terminal::print(&report.write(format, terminal::look()));
-    if let Some(path) = &arguments.html {
-        terminal::save(path, &report.write(Format::Html, terminal::look()))?;
+    if let Some(mut file) = page {
+        document::save(
+            &mut file,
+            &report.write(Format::Html, terminal::look()),
+            &control,
+        )?;
     }
     workbench.shut_down().await;
     printed

@@ -155,6 +155,12 @@ impl AnalysisFlags {
         Ok(self.batch_options())
     }
 
+    /// The files that a command reads, with those that these flags name.
+    pub(super) fn inputs(&self, files: &[PathBuf]) -> Vec<PathBuf> {
+        let named = self.cache.iter().chain(&self.engine.config);
+        files.iter().chain(named).cloned().collect()
+    }
+
     /// Under `--rating auto`, the time control for records that name none.
     pub(super) fn auto_rating(&self) -> Option<[u32; 2]> {
         (self.rating == Some(Rating::Auto))

@@ -59,10 +59,11 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         after: arguments.after.clone().unwrap_or_default(),
         opponent: opponent.request(notation)?,
     };
-    document.check(&[&arguments.files[..], &opponent.games].concat())?;
+    let inputs = [&arguments.files[..], &opponent.games].concat();
+    let mut outputs = document.outputs(&arguments.analysis.inputs(&inputs))?;
     let workbench = Workbench::new(arguments.analysis.options()?);
     let reading = request.read(
-        workbench.analyser()?,
+        workbench.analyser_noting(workbench.options(), &control.notes)?,
         workbench.options(),
         &workbench,
         &control,
@@ -70,7 +71,7 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
     let task = reading.await?;
     let report = task.run(&control).await?;
     bar.finish_and_clear();
-    document.write(&report.write(document.format(), terminal::look()))?;
+    outputs.write(&report.write(document.format(), terminal::look()), &control)?;
     workbench.shut_down().await;
     Stop::after(&control)
 }

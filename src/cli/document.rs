@@ -6,8 +6,11 @@ use clap::{Args, ValueEnum};
 
 use super::{exit::Outcome, terminal};
 use crate::{
-    app::save,
-    error::{Error, Result},
+    app::{
+        save::{Guard, Target},
+        task::Control,
+    },
+    error::Result,
     report::{format::Format, style::plain},
 };
 
@@ -22,6 +25,8 @@ pub(super) struct DocumentFlags {
     /// Write to this file instead of stdout
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceFlag,
 }
 
 impl DocumentFlags {
@@ -44,28 +49,45 @@ impl DocumentFlags {
     }
 
     /// Finds out before the work, and not after it, that its result has nowhere to go.
-    pub(super) fn check(&self, inputs: &[PathBuf]) -> Result<()> {
-        self.file().map_or(Ok(()), |file| check_place(file, inputs))
+    pub(super) fn outputs(&self, inputs: &[PathBuf]) -> Result<Outputs> {
+        let mut guard = self.force.guard(inputs);
+        let file = self.file().map(|file| guard.claim("output", file));
+        Ok(Outputs {
+            file: file.transpose()?,
+            guard,
+        })
     }
+}
 
-    pub(super) fn write(&self, document: &str) -> Outcome {
-        match self.file() {
-            Some(file) => terminal::save(file, &plain(document)),
+pub(super) struct Outputs {
+    pub guard: Guard,
+    file: Option<Target>,
+}
+
+impl Outputs {
+    pub(super) fn write(&mut self, document: &str, control: &Control) -> Outcome {
+        match &mut self.file {
+            Some(file) => save(file, &plain(document), control),
             None => terminal::print(document),
         }
     }
 }
 
-pub(super) fn check_place(file: &Path, inputs: &[PathBuf]) -> Result<()> {
-    save::spare_inputs(file, &[file.to_owned()], inputs)?;
-    let folder = file
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
-    if file.is_dir() {
-        Err(Error::file("write", file, "it is a directory"))
-    } else if folder.is_some_and(|folder| !folder.is_dir()) {
-        Err(Error::file("write", file, "there is no such directory"))
-    } else {
-        Ok(())
+pub(super) fn save(file: &mut Target, text: &str, control: &Control) -> Outcome {
+    let is_finished = !control.is_stopped() && !control.notes.has_gap();
+    let written = file.write(text, is_finished);
+    written.map_err(|cause| terminal::write_failure(file.path(), cause))
+}
+
+#[derive(Args)]
+pub(super) struct ForceFlag {
+    /// Replace a PGN even if this program did not write it, or it has been edited since
+    #[arg(long)]
+    force: bool,
+}
+
+impl ForceFlag {
+    pub(super) fn guard(&self, inputs: &[PathBuf]) -> Guard {
+        Guard::new(inputs, self.force)
     }
 }

@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::{
     arguments::{AnalysisFlags, PositionFlags, side},
+    document::{self, ForceFlag},
     exit::{self, Outcome, Stop},
     progress, terminal,
 };
@@ -56,6 +57,8 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     #[command(flatten)]
+    force: ForceFlag,
+    #[command(flatten)]
     analysis: AnalysisFlags,
 }
 
@@ -63,6 +66,16 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
     let (control, bar) = progress::control("moves scored");
     exit::stop_at_signal(&control);
     let given = arguments.position.line()?;
+    let mut guard = arguments.force.guard(&arguments.analysis.inputs(&[]));
+    let mut files = Vec::new();
+    for (key, path, format) in [
+        ("pgn", &arguments.pgn, Format::Pgn),
+        ("html", &arguments.html, Format::Html),
+    ] {
+        if let Some(path) = path {
+            files.push((guard.claim(key, path)?, format));
+        }
+    }
     let workbench = Workbench::new(arguments.analysis.options()?);
     let goal = Goal {
         side: arguments.side,
@@ -71,7 +84,12 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         top: arguments.top,
         one_sided: arguments.one_sided,
     };
-    let task = Find::new(workbench.analyser()?, given, goal, arguments.time)?;
+    let task = Find::new(
+        workbench.analyser_noting(workbench.options(), &control.notes)?,
+        given,
+        goal,
+        arguments.time,
+    )?;
     let report = task.run(&control).await?;
     bar.finish_and_clear();
 
@@ -84,13 +102,8 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         tracing::warn!("{why}");
     }
     let printed = terminal::print(&report.write(format, terminal::look()));
-    for (path, format) in [
-        (&arguments.pgn, Format::Pgn),
-        (&arguments.html, Format::Html),
-    ] {
-        if let Some(path) = path {
-            terminal::save(path, &report.write(format, terminal::look()))?;
-        }
+    for (mut file, format) in files {
+        document::save(&mut file, &report.write(format, terminal::look()), &control)?;
     }
     workbench.shut_down().await;
     if control.is_stopped() {

@@ -4,7 +4,10 @@ use std::{io, path::PathBuf};
 
 use clap::Args;
 
-use super::terminal::{self, AboveProgress};
+use super::{
+    document::ForceFlag,
+    terminal::{self, AboveProgress},
+};
 use crate::{
     app::batch::{Destination, Screen},
     error::Result,
@@ -19,6 +22,8 @@ pub(super) struct OutputFlags {
     /// Write to this file instead of stdout
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceFlag,
 }
 
 impl OutputFlags {
@@ -42,7 +47,7 @@ impl OutputFlags {
             .as_deref()
             .filter(|path| path.as_os_str() != "-")
         {
-            Some(path) => Destination::at(path, inputs),
+            Some(path) => Destination::at(path, self.force.guard(inputs)),
             None => Ok(Destination::Screen(Screen {
                 plain: Box::new(AboveProgress(io::stdout())),
                 coloured: Box::new(AboveProgress(anstream::stdout())),

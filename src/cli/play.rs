@@ -9,6 +9,7 @@ use shakmaty::{ByColor, Color};
 use super::{
     arguments::AnalysisFlags,
     console::Terminal,
+    document::ForceFlag,
     exit::{self, Outcome},
     opponent::{OpponentFlags, with_usual_rating},
     sources::NotationFlag,
@@ -51,6 +52,8 @@ pub(super) struct Arguments {
     /// Write the game to this file, even if it is interrupted
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceFlag,
     /// Remark on your bad moves, and offer to take them back
     #[arg(long)]
     coach: bool,
@@ -92,8 +95,13 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
         advice.shut_down().await;
         Ok(())
     });
-    if let (Some(referee), Some(path)) = (begun, &arguments.pgn) {
-        referee.scoresheet.save(path)?;
+    if let Some(Referee {
+        scoresheet,
+        pgn: Some(target),
+        ..
+    }) = &mut begun
+    {
+        scoresheet.save(target)?;
     }
     outcome
 }
@@ -108,6 +116,14 @@ async fn set_up(
         Some(path) => load::read(path, arguments.chess960)?,
         None => typed::read(arguments.fen.as_deref(), "", arguments.chess960)?,
     };
+    let guard = arguments
+        .force
+        .guard(&arguments.analysis.inputs(&arguments.opponent.games));
+    let claim = |path| guard.clone().claim("pgn", path);
+    let mut pgn = arguments.pgn.as_deref().map(claim).transpose()?;
+    if let (Some(target), Some(loaded)) = (&mut pgn, &arguments.load) {
+        target.continues(loaded);
+    }
     // An engine that is named and missing is found out now.
     if advice.options().engine.is_some() || arguments.coach {
         advice.analyser()?;
@@ -142,25 +158,20 @@ async fn set_up(
             black: black_name,
         },
     );
-    // A pipe gets the game once, at the end. A file that cannot be written is found out now.
-    let autosave = arguments
-        .pgn
-        .clone()
-        .filter(|path| !path.exists() || path.is_file() || path.is_dir());
-    autosave
-        .as_deref()
-        .map(|path| scoresheet.save(path))
-        .transpose()?;
-    console.show(&(text::printable(&heading) + "\n"))?;
-    Ok(Some(Referee {
+    let mut referee = Referee {
         console,
         scoresheet,
         seats: ByColor { white, black },
         random: StdRng::seed_from_u64(seed),
         adviser: Box::new(move || advice.analyser()),
-        autosave,
+        pgn,
+        guard,
         coaches: arguments.coach,
-    }))
+    };
+    // A file that cannot be written is found out now.
+    referee.autosave()?;
+    referee.console.show(&(text::printable(&heading) + "\n"))?;
+    Ok(Some(referee))
 }
 
 async fn seat_both(

@@ -64,10 +64,11 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         opponent: opponent.request(notation)?,
     };
     request.check()?;
-    document.check(&[&arguments.repertoire[..], &opponent.games].concat())?;
+    let inputs = [&arguments.repertoire[..], &opponent.games].concat();
+    let mut outputs = document.outputs(&arguments.analysis.inputs(&inputs))?;
     let workbench = Workbench::new(arguments.analysis.options()?);
     let reading = request.read(
-        workbench.analyser()?,
+        workbench.analyser_noting(workbench.options(), &control.notes)?,
         workbench.options(),
         &workbench,
         &control,
@@ -89,7 +90,7 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
     let rest = written
         .strip_prefix(&preview)
         .filter(|_| document.is_printed_text());
-    document.write(rest.unwrap_or(&written))?;
+    outputs.write(rest.unwrap_or(&written), &control)?;
     workbench.shut_down().await;
     Stop::after(&control)
 }

@@ -13,10 +13,7 @@ use super::{
     sources::{NotationFlag, SourceFlags},
     terminal,
 };
-use crate::{
-    app::{Workbench, review::ReviewRequest, task::Task},
-    error::Error,
-};
+use crate::app::{Workbench, review::ReviewRequest, task::Task};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -62,26 +59,34 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         games: (arguments.sources).sources(&arguments.games, &arguments.notation)?,
         player: arguments.player,
     };
-    document.check(&arguments.games)?;
-    if let Some(file) = &arguments.homework {
-        document::check_place(file, &arguments.games)?;
-        if document.file() == Some(file) {
-            return Err(Error::Input("-o and --homework name the same file".to_owned()).into());
-        }
-    }
+    let mut outputs = document.outputs(&arguments.analysis.inputs(&arguments.games))?;
+    let claim = |file| outputs.guard.claim("homework", file);
+    let homework_file = arguments.homework.as_deref().map(claim).transpose()?;
     let workbench = Workbench::new(arguments.analysis.batch_options());
     let options = workbench.options();
-    let reading = request.read(workbench.analyser()?, options, &workbench, &control);
+    let reading = request.read(
+        workbench.analyser_noting(workbench.options(), &control.notes)?,
+        options,
+        &workbench,
+        &control,
+    );
     let task = reading.await?;
     let report = task.run(&control).await?;
     bar.finish_and_clear();
-    let written = document.write(&report.write(document.format(), terminal::look()));
-    if let Some(file) = &arguments.homework {
+    let written = outputs.write(&report.write(document.format(), terminal::look()), &control);
+    if let Some(mut file) = homework_file {
         let homework = report.found.homework();
+        let stays = homework.is_empty() && file.holds_something();
         if homework.is_empty() {
-            tracing::warn!("no mistake makes a puzzle, so {} is empty", file.display());
+            let outcome = if stays { "stays as it is" } else { "is empty" };
+            tracing::warn!(
+                "no mistake makes a puzzle, so {} {outcome}",
+                file.path().display()
+            );
         }
-        terminal::save(file, &homework)?;
+        if !stays {
+            document::save(&mut file, &homework, &control)?;
+        }
     }
     workbench.shut_down().await;
     written.and(Stop::after(&control))

@@ -13,10 +13,7 @@ use std::{
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use super::exit::{Outcome, Stop};
-use crate::{
-    app::{batch::OutputError, save},
-    report::board::Look,
-};
+use crate::{app::batch::OutputError, report::board::Look};
 
 /// It draws only on a terminal.
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
@@ -53,10 +50,6 @@ pub(super) fn write_failure(what: &Path, cause: io::Error) -> Stop {
     OutputError::writing(what, cause).into()
 }
 
-pub(super) fn save(path: &Path, text: &str) -> Outcome {
-    save::whole(path, text).map_err(|cause| write_failure(path, cause))
-}
-
 pub(super) fn look() -> Look {
     let locale = ["LC_ALL", "LC_CTYPE", "LANG"]
         .iter()
@@ -66,6 +59,8 @@ pub(super) fn look() -> Look {
         unicode: locale.map_or(cfg!(windows), |locale| {
             locale.to_lowercase().contains("utf")
         }),
+        // Windows Terminal sets this, in WSL too.
+        ignores_text_style: cfg!(windows) || std::env::var_os("WT_SESSION").is_some(),
     }
 }
 

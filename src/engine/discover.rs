@@ -2,10 +2,7 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::{
-        Once,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::atomic::{AtomicBool, Ordering},
 };
 
 use super::{
@@ -117,14 +114,11 @@ fn spec_of(command: Command) -> EngineSpec {
 }
 
 fn fall_back() -> Result<EngineSpec> {
-    static WARNING: Once = Once::new();
-    let spec = builtin().ok_or_else(|| missing("no engine is installed"))?;
-    WARNING.call_once(|| {
-        let advice = how_to_install_stockfish();
-        tracing::warn!(
-            "found no Stockfish, so using the built-in engine, which is weaker. {advice}"
-        );
-    });
+    let mut spec = builtin().ok_or_else(|| missing("no engine is installed"))?;
+    let advice = how_to_install_stockfish();
+    spec.warnings.push(format!(
+        "found no Stockfish, so using the built-in engine, which is weaker. {advice}"
+    ));
     Ok(spec)
 }
 

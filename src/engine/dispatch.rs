@@ -1,12 +1,11 @@
 //! What a pool and its workers share: the engine's spec, and the pool's place in the schedule.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use tokio::sync::watch;
 
-use super::{
-    cores::Cores, order::Order, queue::PoolId, repetition::Erratic, schedule::Place,
-    spec::EngineSpec,
-};
-use crate::error::Error;
+use super::{cores::Cores, order::Order, queue::PoolId, schedule::Place, spec::EngineSpec};
+use crate::{error::Error, note::Notes};
 
 const ATTEMPTS: usize = 3;
 
@@ -14,19 +13,35 @@ pub(super) struct Dispatch {
     pub spec: EngineSpec,
     pub cores: Cores,
     pub pool: PoolId,
-    pub erratic: Erratic,
+    /// The engine has been seen to give two answers to one question.
+    erratic: AtomicBool,
+    pub notes: Notes,
     pub closed: watch::Sender<bool>,
 }
 
 impl Dispatch {
-    pub(super) fn new(spec: EngineSpec, cores: &Cores) -> Self {
+    pub(super) fn new(mut spec: EngineSpec, cores: &Cores) -> Self {
+        let notes = Notes::default();
+        notes.warn_of(spec.warnings.drain(..));
         Self {
             spec,
+            notes,
             cores: cores.clone(),
             pool: cores.schedule().add_pool(),
-            erratic: Erratic::default(),
+            erratic: AtomicBool::new(false),
             closed: watch::Sender::new(false),
         }
+    }
+
+    pub(super) fn is_erratic(&self) -> bool {
+        self.erratic.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn note_erratic(&self, name: &str) {
+        self.erratic.store(true, Ordering::Relaxed);
+        self.notes.warn(format!(
+            "{name} does not repeat itself, so results will vary from run to run. Going on without the cache"
+        ));
     }
 
     pub(super) fn post(&self, order: Order) {

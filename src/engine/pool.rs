@@ -22,6 +22,7 @@ use super::{
 use crate::{
     chess::state::CanonicalPosition,
     error::{Error, Result},
+    note::Notes,
 };
 
 /// So many local engines start with the first search, since the moves of its position will follow.
@@ -70,6 +71,11 @@ impl Pool {
         &self.dispatch.spec
     }
 
+    /// What every task that uses this engine should be told.
+    pub(crate) fn notes(&self) -> &Notes {
+        &self.dispatch.notes
+    }
+
     /// Whether asking again gives the same answer, as far as is known by now.
     pub(crate) fn is_repeatable(&self) -> bool {
         self.spec().is_repeatable() && !self.is_erratic()
@@ -77,12 +83,12 @@ impl Pool {
 
     /// Whether the engine was seen to vary, though nothing in its options says that it would.
     pub(crate) fn is_erratic(&self) -> bool {
-        self.dispatch.erratic.is_known()
+        self.dispatch.is_erratic()
     }
 
     /// Takes note of that, and tells the user the first time.
     pub(crate) fn note_erratic(&self, name: &str) {
-        self.dispatch.erratic.note(name);
+        self.dispatch.note_erratic(name);
     }
 
     /// A pool of new processes of the same engine, with no more than one of them here.

@@ -24,6 +24,8 @@ pub(crate) struct EngineSpec {
     /// Multiplies the engine's centipawns.
     pub score_scale: f64,
     pub deadlines: Deadlines,
+    /// What the user should know about how the engine was chosen or set up.
+    pub warnings: Vec<String>,
 }
 
 /// The endgame tables that an engine is given, if it takes any.
@@ -90,6 +92,7 @@ impl EngineSpec {
             default_limit: None,
             score_scale: 1.0,
             deadlines: Deadlines::default(),
+            warnings: Vec::new(),
         }
     }
 

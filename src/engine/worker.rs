@@ -211,7 +211,8 @@ impl Worker {
             }
             None if is_refusing => {}
             None if speaks_for_host && self.backoff == BACKOFF[0] => {
-                tracing::warn!("going on without a host for now: {}", failure.error);
+                let warning = format!("going on without a host for now: {}", failure.error);
+                self.dispatch.notes.warn(warning);
             }
             None => tracing::info!("an engine did not start: {}", failure.error),
         }
@@ -255,8 +256,8 @@ impl Worker {
 
     /// What tells this engine from another of its name, where there are machines to compare.
     async fn findings(&self, dialogue: &mut Dialogue) -> Result<String, Fault> {
-        let Dispatch { spec, erratic, .. } = &*self.dispatch;
-        if spec.hosts.is_empty() || !spec.is_repeatable() || erratic.is_known() {
+        let spec = &self.dispatch.spec;
+        if spec.hosts.is_empty() || !spec.is_repeatable() || self.dispatch.is_erratic() {
             return Ok(String::new());
         }
         let findings = findings_of(dialogue, &Request::probe()).await?;
@@ -270,7 +271,7 @@ impl Worker {
             let once = findings_of(dialogue, &test).await?;
             for _ in 0..3 {
                 if findings_of(dialogue, &test).await? != once {
-                    erratic.note(&dialogue.name);
+                    self.dispatch.note_erratic(&dialogue.name);
                     break;
                 }
             }
@@ -282,7 +283,7 @@ impl Worker {
         let mut schedule = self.dispatch.cores.schedule();
         let pool = schedule.pool(self.dispatch.pool);
         let first = pool.version.get_or_insert_with(|| this.clone());
-        let scores_agree = first.findings == this.findings || self.dispatch.erratic.is_known();
+        let scores_agree = first.findings == this.findings || self.dispatch.is_erratic();
         if first.name == this.name && scores_agree {
             return Ok(());
         }

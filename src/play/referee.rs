@@ -1,6 +1,6 @@
 //! Runs a game: whose turn it is, what is shown, and what each order does.
 
-use std::{ops::ControlFlow, path::PathBuf};
+use std::ops::ControlFlow;
 
 use rand::rngs::StdRng;
 use shakmaty::{ByColor, Color, Move, Position};
@@ -13,8 +13,10 @@ use super::{
 };
 use crate::{
     analysis::{Analyser, Analysis, Effort, Requester, Verdict},
+    app::save::{Guard, Target},
     chess::{fen, line::Line, notation},
     error::Result,
+    note::Naming,
     report::{
         board::Diagram,
         format::{Format, WithNotes},
@@ -35,13 +37,23 @@ pub(crate) struct Referee<C> {
     pub random: StdRng,
     /// For `hint` and `sharp`. It is asked only then, so that a game needs no engine.
     pub adviser: Box<dyn Fn() -> Result<Analyser>>,
-    /// A file that is rewritten after every turn, so that it survives any end of the program.
-    pub autosave: Option<PathBuf>,
+    /// A file is rewritten after every turn, so that it survives any end of the program.
+    pub pgn: Option<Target>,
+    /// For the files that a player names with `save`.
+    pub guard: Guard,
     /// The adviser remarks on a person's bad move, and offers to take it back.
     pub coaches: bool,
 }
 
 impl<C: Console> Referee<C> {
+    /// A pipe is left out, since it must get the game only once.
+    pub(crate) fn autosave(&mut self) -> Result<()> {
+        match &mut self.pgn {
+            Some(target) if !target.is_device() => self.scoresheet.save(target),
+            _ => Ok(()),
+        }
+    }
+
     pub(crate) async fn run(&mut self) -> Result<(), C::Stop> {
         if self.seats.iter().any(Seat::is_human) {
             self.console
@@ -59,9 +71,7 @@ impl<C: Console> Referee<C> {
             } else if self.take_order().await?.is_break() {
                 break;
             }
-            if let Some(path) = &self.autosave {
-                self.scoresheet.save(path)?;
-            }
+            self.autosave()?;
         }
         let verdict = self
             .scoresheet
@@ -159,9 +169,9 @@ impl<C: Console> Referee<C> {
             }
             Ok(Order::Help) => Ok(orders::HELP.to_owned()),
             Ok(Order::Moves) => Ok(self.legal_moves()),
-            Ok(Order::Save(path)) => self
-                .scoresheet
-                .save(&path)
+            Ok(Order::Save(path)) => (self.guard.clone().claim("pgn", &path))
+                // The player asks for the game as it stands.
+                .and_then(|mut target| self.scoresheet.save_as(&mut target, true))
                 .map(|()| format!("Saved {}\n", path.display())),
             Ok(Order::Hint) => self.analyse().await.map(|analysis| hint(&analysis)),
             Ok(Order::Sharp) => {
@@ -178,7 +188,7 @@ impl<C: Console> Referee<C> {
             Err(error) => Err(error),
         };
         self.console
-            .show(&reply.unwrap_or_else(|error| format!("{error}\n")))
+            .show(&reply.unwrap_or_else(|error| Naming::Flags.apply(&format!("{error}\n"))))
             .map(ControlFlow::Continue)
     }
 

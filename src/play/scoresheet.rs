@@ -1,15 +1,12 @@
 //! The game so far: its moves, how it ended, and its PGN.
 
-use std::{
-    path::Path,
-    time::{SystemTime, UNIX_EPOCH},
-};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use chrono::{DateTime, Datelike};
 use shakmaty::{ByColor, Color, KnownOutcome, Move, Position};
 
 use crate::{
-    app::save,
+    app::save::Target,
     chess::{
         line::Line,
         pgn::{self, Game, Node, Variation},
@@ -99,8 +96,13 @@ impl Scoresheet {
         Some(Ending { outcome, reason })
     }
 
-    pub(crate) fn save(&self, path: &Path) -> Result<()> {
-        save::whole(path, &self.pgn()).map_err(|cause| Error::file("write", path, cause))
+    pub(crate) fn save(&self, target: &mut Target) -> Result<()> {
+        self.save_as(target, self.ending().is_some())
+    }
+
+    pub(super) fn save_as(&self, target: &mut Target, is_finished: bool) -> Result<()> {
+        let written = target.write(&self.pgn(), is_finished);
+        written.map_err(|cause| Error::file("write", target.path(), cause))
     }
 
     fn pgn(&self) -> String {

@@ -75,7 +75,8 @@ async fn game(typed: &[&'static str], coaches: bool) -> String {
         },
         random: StdRng::seed_from_u64(1),
         adviser: Box::new(move || Ok(adviser.clone())),
-        autosave: None,
+        pgn: None,
+        guard: Default::default(),
         coaches,
     };
     referee.run().await.unwrap();

@@ -8,12 +8,16 @@ use crate::chess::state::GameState;
 
 /// Of the 256 colours, which unlike the first 16 are the same in every theme.
 const BLACK_INK: u8 = 16;
+/// It alone of the pieces is also an emoji, so a selector asks for the text style.
+const BLACK_PAWN: &str = "♟\u{FE0E}";
 
 /// What the terminal can show.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Look {
     pub colour: bool,
     pub unicode: bool,
+    /// It draws the black pawn as a wide purple emoji whatever it is asked, as Windows Terminal does.
+    pub ignores_text_style: bool,
 }
 
 /// Ten or fewer lines of equal width, White at the bottom unless `flipped`.
@@ -77,10 +81,15 @@ impl Diagram {
             (false, false) => 180,
         };
         // As in print, White has outlines and Black solid shapes, so shape alone tells them apart.
-        let shape = piece.map_or(' ', |piece| {
+        let pawn = if self.look.ignores_text_style {
+            "▲"
+        } else {
+            BLACK_PAWN
+        };
+        let shape = piece.map_or(" ", |piece| {
             let shapes = (piece.color).fold_wb(
-                ['♙', '♘', '♗', '♖', '♕', '♔'],
-                ['♟', '♞', '♝', '♜', '♛', '♚'],
+                ["♙", "♘", "♗", "♖", "♕", "♔"],
+                [pawn, "♞", "♝", "♜", "♛", "♚"],
             );
             shapes[piece.role as usize - 1]
         });
@@ -88,5 +97,28 @@ impl Diagram {
             .fg_color(Some(Ansi256Color(BLACK_INK).into()))
             .bg_color(Some(Ansi256Color(background).into()));
         paint(style, format!(" {shape} "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_black_pawn_is_never_left_to_be_an_emoji() {
+        for (ignores_text_style, pawns) in [(false, 8), (true, 0)] {
+            let look = Look {
+                colour: true,
+                unicode: true,
+                ignores_text_style,
+            };
+            let board = Diagram {
+                look,
+                ..Diagram::default()
+            }
+            .draw(&Board::new());
+            assert_eq!(board.matches('♟').count(), pawns);
+            assert_eq!(board.matches(BLACK_PAWN).count(), pawns);
+        }
     }
 }

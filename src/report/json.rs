@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::text::is_control;
+
 /// One line of JSON.
 pub(crate) fn line(report: &impl Serialize) -> String {
     text(report) + "\n"
@@ -24,13 +26,13 @@ pub(super) fn in_script(value: impl Serialize) -> String {
     text(&value).replace('<', "\\u003c")
 }
 
-/// JSON may hold DEL and the controls after it as they are, but a terminal would obey them.
+/// JSON may hold DEL, U+202E and their kind as they are, but a terminal would obey them.
 pub(super) fn text(value: &impl Serialize) -> String {
     let json = serde_json::to_string(value).expect("reports have only string keys");
-    if !json.contains(char::is_control) {
+    if !json.contains(is_control) {
         return json;
     }
-    let escape = |c: char| match c.is_control() {
+    let escape = |c: char| match is_control(c) {
         true => format!("\\u{:04x}", u32::from(c)),
         false => c.to_string(),
     };

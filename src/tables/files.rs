@@ -5,15 +5,16 @@ use std::{
     fs::File,
     io::Read,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use sha2::{Digest, Sha256};
 use shakmaty::Chess;
 use shakmaty_syzygy::{Syzygy, Tablebase};
 
+use super::handles::Handles;
 use crate::error::{Error, Result};
 
-#[derive(Default)]
 pub(super) struct Files {
     pub tablebase: Tablebase<Chess>,
     /// By file name. Of two with one name, the first that was added counts.
@@ -25,6 +26,15 @@ pub(super) fn damaged(path: &Path, sign: &str) -> Error {
     Error::Io(format!(
         "the endgame table {path} is damaged: {sign}. Download it again, or remove it"
     ))
+}
+
+impl Default for Files {
+    fn default() -> Self {
+        Self {
+            tablebase: Tablebase::with_filesystem(Arc::new(Handles::default())),
+            paths: BTreeMap::new(),
+        }
+    }
 }
 
 impl Files {

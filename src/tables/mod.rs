@@ -2,6 +2,7 @@
 
 mod evaluator;
 mod files;
+mod handles;
 mod prober;
 mod setup;
 

@@ -40,20 +40,24 @@ pub(crate) fn find(
     for named in lists.iter().flat_map(env::split_paths) {
         let shown = named.display();
         let Some(directory) = existing(&named, spec) else {
-            tracing::warn!("found no endgame tables in {shown}: there is no such directory here");
+            spec.warnings.push(format!(
+                "found no endgame tables in {shown}: there is no such directory here"
+            ));
             elsewhere += &format!(", and {shown}");
             for_engine.push(named);
             continue;
         };
         if !files.add_directory(&directory)? {
-            tracing::warn!("found no endgame tables in {shown}: it has no .rtbw or .rtbz file");
+            spec.warnings.push(format!(
+                "found no endgame tables in {shown}: it has no .rtbw or .rtbz file"
+            ));
         }
         for_engine.push(directory);
     }
     if let Some(name) = files.missing_partner() {
-        tracing::warn!(
+        spec.warnings.push(format!(
             "the endgame table {name} is missing, so some endings are left to the engine"
-        );
+        ));
     }
 
     let joined = env::join_paths(&for_engine).ok();

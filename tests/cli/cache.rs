@@ -182,14 +182,16 @@ fn spoil(sandbox: &Sandbox, file: &str, statement: &str) {
 #[test]
 fn a_corrupt_cache_is_set_aside() {
     let sandbox = Sandbox::new();
-    sandbox.write("garbage", "not a database ".repeat(500));
-    survives(&sandbox, "garbage", "set aside");
-    assert!(
-        sandbox
-            .read("garbage.corrupt-1")
-            .starts_with("not a database")
-    );
-    assert!(stored_searches(&sandbox, "garbage") > 0);
+    let usual = "line_sharpness/cache.sqlite";
+    sandbox.write(usual, "not a database ".repeat(500));
+    assert!(sandbox.ends_with(0, ANALYSIS).1.contains("set aside"));
+    let aside = sandbox.read(&format!("{usual}.corrupt-1"));
+    assert!(aside.starts_with("not a database"));
+    assert!(stored_searches(&sandbox, usual) > 0);
+    spoil(&sandbox, "cut", "");
+    let whole = std::fs::read(sandbox.path("cut")).unwrap();
+    sandbox.write("cut", &whole[..5000]);
+    survives(&sandbox, "cut", "set aside");
     spoil(
         &sandbox,
         "rotten",
@@ -199,16 +201,26 @@ fn a_corrupt_cache_is_set_aside() {
 }
 
 #[test]
-fn a_newer_or_foreign_file_is_left_untouched() {
+fn a_newer_cache_is_left_untouched() {
     let sandbox = Sandbox::new();
-    for (file, statement, warning) in [
-        ("newer", "PRAGMA user_version = 2", "newer release"),
-        ("foreign", "PRAGMA application_id = 7", "another program"),
-    ] {
-        spoil(&sandbox, file, statement);
+    spoil(&sandbox, "newer", "PRAGMA user_version = 2");
+    let before = std::fs::read(sandbox.path("newer")).unwrap();
+    survives(&sandbox, "newer", "newer release");
+    sandbox.refuses(1, "cache clear --cache newer", &["newer release"]);
+    assert_eq!(std::fs::read(sandbox.path("newer")).unwrap(), before);
+}
+
+#[test]
+fn a_file_that_is_not_a_cache_is_refused_and_left_untouched() {
+    let sandbox = Sandbox::new();
+    spoil(&sandbox, "foreign", "PRAGMA application_id = 7");
+    sandbox.write("mine.pgn", "1. e4 e5 *\n".repeat(50));
+    sandbox.write("tiny", "*");
+    for file in ["foreign", "mine.pgn", "tiny"] {
         let before = std::fs::read(sandbox.path(file)).unwrap();
-        survives(&sandbox, file, warning);
-        sandbox.refuses(1, &format!("cache clear --cache {file}"), &[warning]);
+        for command in [ANALYSIS, "cache clear", "cache merge foreign"] {
+            sandbox.refuses(2, &format!("{command} --cache {file}"), &["not a cache"]);
+        }
         assert_eq!(std::fs::read(sandbox.path(file)).unwrap(), before);
     }
 }

@@ -31,6 +31,7 @@ mod retro;
 mod review;
 mod risk;
 mod sandbox;
+mod saving;
 mod serve;
 mod site_mock;
 mod sites;

@@ -8,7 +8,7 @@ use std::{
 
 use super::{lock::OutputLock, paths};
 use crate::{
-    app::save,
+    app::save::{self, Guard, Target, Traces},
     error::{Error, Result},
     report::{batch::BatchFormat, board::Look},
 };
@@ -19,7 +19,7 @@ pub(crate) enum Destination {
     Screen(Screen),
     /// Such as `/dev/null`, which cannot be renamed and gets no sidecar.
     Device(PathBuf),
-    File(PathBuf, OutputLock),
+    File(Target, OutputLock),
 }
 
 /// The program's own output.
@@ -36,39 +36,35 @@ pub(super) struct Output {
     pub look: Look,
     /// Where it is written.
     pub name: PathBuf,
-    /// The earlier result that it replaces once it is whole.
-    earlier: Option<PathBuf>,
-    /// Only a file has one.
-    lock: Option<OutputLock>,
+    /// Where it belongs once it is whole, unless it goes to a screen or a device.
+    file: Option<(Target, OutputLock)>,
 }
 
 impl Destination {
-    pub(crate) fn at(output: &Path, inputs: &[PathBuf]) -> Result<Self> {
-        let written = [
-            output.to_owned(),
-            paths::partial_output(output),
+    pub(crate) fn at(output: &Path, mut guard: Guard) -> Result<Self> {
+        let companions = [
             paths::complete_sidecar(output),
             paths::unfinished_sidecar(output),
             paths::lock(output),
         ];
-        save::spare_inputs(output, &written, inputs)?;
+        let target = guard.claim_with("output", output, &companions, traces(output))?;
         Ok(if save::is_device(output) {
             Self::Device(output.to_owned())
         } else {
-            Self::File(output.to_owned(), OutputLock::take(output)?)
+            Self::File(target, OutputLock::take(output)?)
         })
     }
 
     pub(super) fn file(&self) -> Option<&Path> {
         match self {
-            Self::File(path, _) => Some(path),
+            Self::File(target, _) => Some(target.path()),
             _ => None,
         }
     }
 
     pub(super) fn open(self, format: BatchFormat) -> Result<Output> {
         let has_colours = format == BatchFormat::Text;
-        let (name, earlier, lock) = match self {
+        let (name, claimed) = match self {
             Self::Screen(screen) => {
                 let stream = if has_colours {
                     screen.coloured
@@ -79,15 +75,17 @@ impl Destination {
                     stream: BufWriter::with_capacity(BUFFER_BYTES, stream),
                     look: screen.look,
                     name: "the output".into(),
-                    earlier: None,
-                    lock: None,
+                    file: None,
                 });
             }
-            Self::File(path, lock) if holds_earlier_result(&path) => {
-                (paths::partial_output(&path), Some(path), Some(lock))
+            Self::File(target, lock) if target.holds_something() => {
+                (paths::partial_output(target.path()), Some((target, lock)))
             }
-            Self::File(path, lock) => (path, None, Some(lock)),
-            Self::Device(path) => (path, None, None),
+            Self::File(target, lock) => {
+                target.forget();
+                (target.path().to_owned(), Some((target, lock)))
+            }
+            Self::Device(path) => (path, None),
         };
         let file = File::create(&name).map_err(|cause| Error::file("write", &name, cause))?;
         let stream: Box<dyn Write> = if has_colours {
@@ -99,39 +97,60 @@ impl Destination {
             stream: BufWriter::with_capacity(BUFFER_BYTES, stream),
             look: Look::default(),
             name,
-            earlier,
-            lock,
+            file: claimed,
         })
     }
 }
 
-/// Whether a file is there, other than the output of a run that did not finish.
-fn holds_earlier_result(path: &Path) -> bool {
-    let is_own_unfinished = paths::unfinished_sidecar(path).exists()
-        && !paths::partial_output(path).exists()
-        && !paths::complete_sidecar(path).exists();
-    path.exists() && !is_own_unfinished
+fn traces(output: &Path) -> Traces {
+    let is_begun = paths::unfinished_sidecar(output).exists();
+    if paths::complete_sidecar(output).exists() {
+        Traces::Sidecar
+    } else if is_begun && !paths::partial_output(output).exists() {
+        Traces::Unfinished
+    } else {
+        Traces::None
+    }
 }
 
 impl Output {
     pub(super) fn replaces_earlier(&self) -> bool {
-        self.earlier.is_some()
+        (self.file.as_ref()).is_some_and(|(target, _)| target.path() != self.name)
     }
 
     /// Removes what was written to a file. An earlier result stays.
-    pub(super) fn discard(self) {
-        drop(self.stream);
-        if self.lock.is_some() {
+    pub(super) fn discard(mut self) {
+        self.close();
+        if self.file.is_some() {
             let _ = fs::remove_file(&self.name);
         }
     }
 
     pub(super) fn finish(&mut self) -> io::Result<()> {
         self.stream.flush()?;
-        // Windows does not rename an open file.
+        self.close();
+        if let Some((target, _)) = &self.file
+            && self.replaces_earlier()
+            && target.make_way()?
+        {
+            fs::rename(&self.name, target.path())?;
+            self.name = target.path().to_owned();
+        }
+        Ok(())
+    }
+
+    /// Windows neither renames nor removes an open file.
+    fn close(&mut self) {
         *self.stream.get_mut() = Box::new(io::sink());
-        self.earlier
-            .take()
-            .map_or(Ok(()), |earlier| fs::rename(&self.name, earlier))
+    }
+}
+
+impl Drop for Output {
+    /// However the run ends, an edit that is made after it will show.
+    fn drop(&mut self) {
+        let _ = self.stream.flush();
+        if let Some((target, _)) = self.file.as_ref().filter(|_| !self.replaces_earlier()) {
+            target.remember();
+        }
     }
 }

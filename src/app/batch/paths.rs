@@ -2,11 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-fn with_ending(path: &Path, ending: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(ending);
-    name.into()
-}
+use crate::app::save::with_ending;
 
 /// The output, while an earlier result still has its name.
 pub(super) fn partial_output(output: &Path) -> PathBuf {

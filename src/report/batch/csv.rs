@@ -192,7 +192,7 @@ fn write_row<'a>(cells: impl Iterator<Item = &'a str>, out: &mut dyn Write) -> i
 
 /// A quoted cell may hold tabs and line breaks. Other controls would drive a terminal or end the file.
 fn without_controls(cell: &str) -> Cow<'_, str> {
-    let is_unsafe = |c: char| c.is_control() && c != '\t' && c != '\n';
+    let is_unsafe = |c: char| crate::text::is_control(c) && c != '\t' && c != '\n';
     if cell.contains(is_unsafe) {
         cell.replace(is_unsafe, " ").into()
     } else {

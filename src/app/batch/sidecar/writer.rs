@@ -78,9 +78,7 @@ impl SidecarWriter {
             complete: true,
             records: self.records,
         })?;
-        let kept = self
-            .file
-            .sync_data()
+        let kept = crate::app::save::sync(&self.file)
             .and_then(|()| fs::rename(&self.path, &self.complete_path));
         self.checked(kept)
     }
