@@ -113,7 +113,6 @@ impl Notes {
         texts.into_iter().for_each(|text| self.warn(text));
     }
 
-    #[allow(dead_code)]
     pub(crate) fn gap(&self, text: impl Into<String>) {
         self.add_and_log(Kind::Gap, text.into());
     }

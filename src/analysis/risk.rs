@@ -18,6 +18,7 @@ use crate::{
         COVERED_RATINGS, Player,
         candidate::Candidate,
         model::{HumanModel, MoveChances},
+        scale::Rating,
     },
     metric::{
         classify::{Class, Thresholds},
@@ -57,6 +58,9 @@ pub(crate) struct Risk {
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 pub(crate) struct RiskAtRating {
     pub rating: u16,
+    /// The same on the scale that the player's own rating was given on, if that is not Lichess's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub given: Option<Rating>,
     pub blunder: f64,
 }
 
@@ -181,6 +185,7 @@ impl Risk {
         let choices = person.choices(&person.own, scores);
         let by_rating = person.across_ratings.iter().map(|other| RiskAtRating {
             rating: other.player.rating,
+            given: other.player.given,
             blunder: person.choices(other, scores).blunder(),
         });
         let bad_chances = iter::zip(verdicts, &choices.bad_chances)

@@ -1,16 +1,17 @@
 //! The checked settings of an analysis.
 
-use std::ops::RangeInclusive;
-
 use super::effort::Effort;
 use crate::{
+    chess::time_control::TimeControl,
     engine::evaluator::Limit,
     error::{Result, refuse},
-    human::Player,
+    human::{
+        Player,
+        scale::{RATINGS, Rating},
+    },
     metric::classify::Thresholds,
 };
 
-pub(crate) const RATINGS: RangeInclusive<u16> = 100..=4000;
 pub(crate) const DEFAULT_TIME_CONTROL: [u32; 2] = [600, 0];
 
 /// Everything but the position and the engine that a report depends on.
@@ -31,27 +32,15 @@ impl Settings {
     }
 }
 
-pub(crate) fn player(rating: u16, time_control: Option<[u32; 2]>) -> Result<Player> {
-    if !RATINGS.contains(&rating) {
+pub(crate) fn player(rating: impl Into<Rating>, time_control: Option<[u32; 2]>) -> Result<Player> {
+    let rating = rating.into();
+    if !RATINGS.contains(&rating.rating) {
         refuse!(
             "the rating must be from {} to {}, not {rating}",
             RATINGS.start(),
             RATINGS.end()
         );
     }
-    let [base_seconds, increment_seconds] = time_control.unwrap_or(DEFAULT_TIME_CONTROL);
-    Ok(Player {
-        rating,
-        opponent_lead: 0,
-        base_seconds,
-        increment_seconds,
-    })
-}
-
-/// The base time and increment of PGN's `300+2`, `600`, `40/7200:3600` or `1/86400`.
-pub(crate) fn time_control(text: &str) -> Option<[u32; 2]> {
-    let first_period = text.split(':').next()?.rsplit('/').next()?;
-    let (base, increment) = first_period.split_once('+').unwrap_or((first_period, "0"));
-    Some([base.trim().parse().ok()?, increment.trim().parse().ok()?])
-        .filter(|&times| times != [0, 0])
+    let clock = TimeControl(time_control.unwrap_or(DEFAULT_TIME_CONTROL));
+    Ok(Player::new(rating, clock))
 }

@@ -11,7 +11,7 @@ use super::{
     workbench::Workbench,
 };
 use crate::{
-    analysis::{Analyser, settings},
+    analysis::Analyser,
     chess::{
         dialect::Dialect,
         fen,
@@ -21,6 +21,7 @@ use crate::{
         typed,
     },
     error::{Error, Result, refuse},
+    human::{Player, scale::Rating},
     report::format::WithNotes,
     study::{
         audit::{Audit, AuditGoal, Auditor},
@@ -33,7 +34,7 @@ use crate::{
 pub(crate) struct AuditRequest {
     pub repertoire: Sources,
     pub side: Side,
-    pub my_rating: Option<u16>,
+    pub my_rating: Option<Rating>,
     /// Moves from the repertoire's start, as they were typed.
     pub after: String,
     pub opponent: OpponentRequest,
@@ -47,9 +48,6 @@ pub(crate) struct Auditing {
 
 impl AuditRequest {
     pub(crate) fn check(&self) -> Result<()> {
-        if let Some(rating) = self.my_rating {
-            settings::player(rating, None)?;
-        }
         self.opponent.check()
     }
 
@@ -67,8 +65,10 @@ impl AuditRequest {
         control.notes.warn_of(unconnected(&repertoire, &given));
         let reading = (self.opponent).read(self.side, options, workbench, control);
         let opponent = reading.await?;
-        let mut me = opponent.player;
-        me.rating = self.my_rating.unwrap_or(me.rating);
+        let own = workbench.config()?.rating.map(|typed| typed.0);
+        let clock = opponent.player.time_control();
+        let me =
+            (self.my_rating.or(own)).map_or(opponent.player, |rating| Player::new(rating, clock));
         Ok(Auditing {
             analyser,
             opponent,

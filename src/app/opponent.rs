@@ -1,23 +1,20 @@
 //! From a rating, a name and sources of games to the opponent that a repertoire has to face.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
+use std::{collections::BTreeMap, sync::Arc};
+
+use super::{
+    options::Options,
+    sources::{PersonsGame, Sources, Time, Whose},
+    task::Control,
+    workbench::Workbench,
 };
-
-use chrono::NaiveDate;
-
-use super::{options::Options, sources::Sources, task::Control, workbench::Workbench};
 use crate::{
-    analysis::settings,
-    chess::{side::Side, tree::Tree},
+    analysis::settings::{self, DEFAULT_TIME_CONTROL},
+    chess::{side::Side, time_control::TimeControl, tree::Tree},
     error::{Result, refuse},
-    input::{Record, names},
-    study::{
-        ratings::{FOREIGN, is_foreign, rating_of},
-        repertoire::Opponent,
-    },
-    text::{excerpt, printable},
+    human::Player,
+    input::unusual::Interest,
+    study::{ratings::Conditions, repertoire::Opponent},
 };
 
 /// No position recurs much later in a game.
@@ -36,88 +33,39 @@ pub(crate) struct OpponentRequest {
 struct Gathered {
     /// Of the games in which they had the colour that they will have against us.
     tree: Tree,
-    /// The spellings of their name.
-    names: BTreeSet<String>,
-    has_foreign_rating: bool,
-    /// By date, and then by place in the input.
-    latest: BTreeMap<(Option<NaiveDate>, u64), Conditions>,
-}
-
-#[derive(Clone, Copy)]
-struct Conditions {
-    rating: Option<u16>,
-    clock: Option<[u32; 2]>,
-}
-
-struct Sorter {
-    /// Without it, everyone's games count.
-    search: Option<names::Search<Gathered>>,
-    everyone: Gathered,
-    records: u64,
+    latest: BTreeMap<Time, Conditions>,
 }
 
 impl Gathered {
-    fn note_player(&mut self, record: &Record, side: Side, name: &str, place: u64) {
-        self.names.insert(printable(name));
-        self.has_foreign_rating |= is_foreign(record);
-        let conditions = Conditions {
-            rating: rating_of(record, side),
-            clock: record.clock.seconds(),
-        };
-        self.latest.insert((record.date(), place), conditions);
-        if self.latest.len() > LATEST_GAMES {
-            self.latest.pop_first();
+    fn add(&mut self, game: PersonsGame, theirs: Side) {
+        let record = &game.found.record;
+        if game.side.is_none_or(|side| side == theirs) {
+            let day = game.time.day.map(|day| day.0);
+            self.tree.add_game(&record.game, day, BOOK_PLIES);
         }
-    }
-
-    /// The median of their latest games.
-    fn usual<T: Ord + Copy>(&self, of: impl Fn(&Conditions) -> Option<T>) -> Option<T> {
-        let mut values: Vec<T> = self.latest.values().filter_map(of).collect();
-        values.sort();
-        values.get(values.len() / 2).copied()
-    }
-}
-
-impl Sorter {
-    fn add(&mut self, record: &Record, theirs: Side) {
-        self.records += 1;
-        let Some(search) = &mut self.search else {
-            return (self.everyone.tree).add_game(&record.game, record.date(), BOOK_PLIES);
-        };
-        for side in Side::BOTH {
-            if let Some(name) = record.field(side.name())
-                && let Some(gathered) = search.place_for(name)
-            {
-                gathered.note_player(record, side, name, self.records);
-                if side == theirs {
-                    (gathered.tree).add_game(&record.game, record.date(), BOOK_PLIES);
-                }
+        if let Some(side) = game.side {
+            self.latest.insert(game.time, Conditions::of(record, side));
+            if self.latest.len() > LATEST_GAMES {
+                self.latest.pop_first();
             }
-        }
-    }
-
-    fn games(self) -> Result<Gathered> {
-        match self.search {
-            Some(search) if self.records > 0 => search.found(),
-            _ => Ok(self.everyone),
         }
     }
 }
 
 impl OpponentRequest {
     pub(crate) fn check(&self) -> Result<()> {
-        match &self.name {
-            Some(_) if self.games.list.is_empty() => {
-                refuse!("an opponent's name needs games to be found in")
-            }
-            Some(name) if !name.contains(char::is_alphanumeric) => {
-                refuse!("the opponent's name is empty")
-            }
-            _ => Ok(()),
+        if self.name.is_some() && self.games.list.is_empty() {
+            refuse!("an opponent's name needs games to be found in");
         }
+        self.whose().map(drop)
     }
 
-    /// Reads the games. We play `side`. The options' rating and clock come before those of the games.
+    fn whose(&self) -> Result<Whose> {
+        Whose::named(self.name.as_deref(), "opponent")
+    }
+
+    /// Reads the games. We play `side`. A rating or a clock in the options comes before that of
+    /// the games, and that before the config's.
     pub(crate) async fn read(
         &self,
         side: Side,
@@ -125,43 +73,35 @@ impl OpponentRequest {
         workbench: &Workbench,
         control: &Control,
     ) -> Result<Opponent> {
-        let name = (self.name.as_deref()).or(self.games.only_account());
         let theirs = side.other();
-        let sorter = Sorter {
-            search: name.map(names::Search::new),
-            everyone: Gathered::default(),
-            records: 0,
-        };
-        let sorting = (self.games).fold(workbench, control, sorter, move |sorter, found| {
-            sorter.add(&found.record, theirs);
-        });
-        let gathered = sorting.await?.games()?;
+        let choosing = (self.games).games_of(self.whose()?, Interest::Openings, workbench, control);
+        let games = choosing.await?;
+        let add = move |gathered: &mut Gathered, game| gathered.add(game, theirs);
+        let gathered = games.fold(control, Gathered::default(), add).await?;
 
-        let rating = options.rating.or(gathered.usual(|game| game.rating));
-        let clock = options.time_control.or(gathered.usual(|game| game.clock));
-        let spellings = Vec::from_iter(gathered.names);
-        let opponent = Opponent {
-            name: match &spellings[..] {
-                [only] => Some(only.clone()),
-                _ => name.map(printable),
-            },
-            player: settings::player(rating.unwrap_or(Opponent::USUAL_RATING), clock)?,
-            games: Arc::new(gathered.tree),
-        };
+        let usual = Conditions::usual(&Vec::from_iter(gathered.latest.into_values()));
+        let defaults = workbench.with_defaults(options)?;
+        let clock = (options.time_control.or(usual.clock)).or(defaults.time_control);
         let notes = &control.notes;
-        if spellings.len() > 1 {
-            let names = excerpt(&spellings.join("; "));
-            notes.warn(format!("These names count as one opponent: {names}."));
-        }
-        if gathered.has_foreign_rating && options.rating.is_none() {
-            notes.warn(format!("Not all games are from Lichess, {FOREIGN}."));
-        }
-        if rating.is_none() && name.is_some() {
-            let usual = Opponent::USUAL_RATING;
+        let player = match usual.rating.filter(|_| options.rating.is_none()) {
+            Some(rating) => {
+                let own_clock = TimeControl(usual.clock.or(clock).unwrap_or(DEFAULT_TIME_CONTROL));
+                notes.warn_of(usual.what_was_taken(own_clock));
+                Player::new(rating, own_clock).with_clock(clock)
+            }
+            None => settings::player(defaults.given_rating().unwrap_or_default(), clock)?,
+        };
+        if games.name.is_some() && usual.rating.is_none() && options.rating.is_none() {
+            let stand_in = player.own_rating();
             notes.warn(format!(
-                "The games give no rating, so {usual} stands in for it."
+                "The games give no rating, so {stand_in} stands in for it."
             ));
         }
+        let opponent = Opponent {
+            name: games.name,
+            player,
+            games: Arc::new(gathered.tree),
+        };
         if !self.games.list.is_empty() && !opponent.has_enough_games() {
             notes.warn(too_few_games(&opponent, theirs));
         }
@@ -176,6 +116,6 @@ fn too_few_games(opponent: &Opponent, theirs: Side) -> String {
         colour.unwrap_or_default(),
         opponent.games.games(),
         Opponent::LEAST_GAMES,
-        opponent.player.rating
+        opponent.player.own_rating()
     )
 }

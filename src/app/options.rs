@@ -12,6 +12,7 @@ use crate::{
         evaluator::Limit,
     },
     error::{Result, refuse},
+    human::scale::{Rating, RatingScale},
     metric::classify::{Scale, Thresholds},
 };
 
@@ -57,17 +58,32 @@ pub struct Options {
     pub bad: Option<f64>,
     /// The unit of `ok` and `bad`.
     pub scale: Scale,
-    /// Also say how likely a player of this rating is to go wrong.
+    /// Also say how likely a player of this Lichess rating is to go wrong.
     pub rating: Option<u16>,
     /// That player's base time and increment, in seconds.
     pub time_control: Option<[u32; 2]>,
     /// An lc0 with Maia's weights, named as `engine` is, for that player's move chances.
     pub human_model: Option<String>,
+    /// Front ends give `rating` on other scales too.
+    pub(crate) rating_scale: RatingScale,
     pub(crate) metrics: bool,
     pub(crate) likely: bool,
 }
 
 impl Options {
+    pub(crate) fn given_rating(&self) -> Option<Rating> {
+        let scale = self.rating_scale;
+        self.rating.map(|rating| Rating { scale, rating })
+    }
+
+    pub(crate) fn with_rating(self, rating: Option<Rating>) -> Self {
+        Self {
+            rating: rating.map(|given| given.rating),
+            rating_scale: rating.unwrap_or_default().scale,
+            ..self
+        }
+    }
+
     /// The limit that was chosen, if any.
     fn limit(&self) -> Result<Option<Limit>> {
         Ok(Some(match (self.depth, self.nodes, self.movetime) {
@@ -98,7 +114,7 @@ impl Options {
                 Effort::EVERY_MOVE
             },
             thresholds: Thresholds::new(self.scale, self.ok, self.bad)?,
-            player: self.rating.map(player).transpose()?,
+            player: self.given_rating().map(player).transpose()?,
             metrics: self.metrics,
         })
     }

@@ -9,7 +9,7 @@ use futures_util::future::join_all;
 
 use super::options::Options;
 use crate::{
-    analysis::{Analyser, beyond_the_data},
+    analysis::{Analyser, beyond_the_data, settings},
     cache::{Cache, Location, Maia},
     engine::{
         config::Config, cores::Cores, discover, evaluator::Evaluator, pool::Pool, spec::EngineSpec,
@@ -80,8 +80,9 @@ impl Shared {
 }
 
 fn rating_warning(options: &Options) -> Option<Note> {
-    let rating = (options.rating).filter(|rating| !COVERED_RATINGS.contains(rating))?;
-    Some(Note {
+    let rating = options.given_rating()?;
+    let player = settings::player(rating, options.time_control).ok()?;
+    (!COVERED_RATINGS.contains(&player.rating)).then(|| Note {
         kind: Kind::Warning,
         text: beyond_the_data(&format!("the rating {rating} is")),
     })
@@ -110,6 +111,18 @@ impl Workbench {
         Ok(&self.shared()?.config)
     }
 
+    /// The options, with the config's rating and clock where they have none.
+    pub(crate) fn with_defaults(&self, options: &Options) -> Result<Options> {
+        let config = self.config()?;
+        let rating = options
+            .given_rating()
+            .or(config.rating.map(|typed| typed.0));
+        Ok(Options {
+            time_control: (options.time_control).or(config.time_control.map(|typed| typed.0)),
+            ..options.clone().with_rating(rating)
+        })
+    }
+
     /// An analyser for the workbench's own options.
     pub(crate) fn analyser(&self) -> Result<Analyser> {
         self.analyser_for(&self.options)
@@ -118,6 +131,7 @@ impl Workbench {
     pub(crate) fn analyser_for(&self, options: &Options) -> Result<Analyser> {
         // A wrong setting is named before a missing engine is.
         options.settings(None)?;
+        let options = &self.with_defaults(options)?;
         let engine = self.engine(options)?;
         Ok(Analyser {
             settings: options.settings(engine.pool.spec().default_limit)?,

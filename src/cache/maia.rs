@@ -134,6 +134,7 @@ mod tests {
 
     const PLAYER: Player = Player {
         rating: 1500,
+        given: None,
         opponent_lead: 0,
         base_seconds: 600,
         increment_seconds: 0,

@@ -16,6 +16,7 @@ pub(crate) mod repertoire;
 pub(crate) mod score;
 pub(crate) mod side;
 pub(crate) mod state;
+pub(crate) mod time_control;
 pub(crate) mod tree;
 pub(crate) mod typed;
 mod url;

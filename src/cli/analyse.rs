@@ -62,6 +62,7 @@ pub(super) async fn run(arguments: Arguments, is_command: fn(&str) -> bool) -> O
         .map(|path| guard.claim("html", path))
         .transpose()?;
     let workbench = Workbench::new(arguments.analysis.options()?);
+    arguments.analysis.check_rating(&workbench)?;
     let (control, bar) = progress::control("moves");
     let analyser = workbench.analyser_noting(workbench.options(), &control.notes)?;
     let (line, all_moves) = (&line, arguments.all);

@@ -7,10 +7,12 @@ use clap::{Args, builder::TypedValueParser};
 use super::sources::NotationFlag;
 use crate::{
     analysis::settings,
-    app::{Options, sources::remarks},
+    app::{Options, Workbench, sources::remarks},
     chess::{dialect::Dialect, line::Line, side::Side, typed},
     engine::config::{checked_depth, checked_nodes},
     error::{Error, Result, refuse},
+    human::scale::Rating,
+    input::clock,
     metric::classify::Scale,
 };
 
@@ -122,28 +124,23 @@ pub(super) struct AnalysisFlags {
     /// Also show Guid and Bratko's complexity, WDL sharpness and fragility
     #[arg(long, help_heading = "Metric")]
     metrics: bool,
-    /// Say how likely a player of this Lichess rating is to go wrong; in a batch, `auto` takes each player's
-    #[arg(long, value_name = "N", help_heading = "Risk", value_parser = rating, allow_negative_numbers = true)]
-    rating: Option<Rating>,
+    /// Say how likely such a player is to go wrong: 1500 (Lichess), chesscom:1100 or fide:1650; in a batch, `auto` takes each player's [default: the config's]
+    #[arg(long, value_name = "RATING", help_heading = "Risk", value_parser = rating, allow_negative_numbers = true)]
+    rating: Option<RatingFlag>,
     /// Score only the moves that such a player might play: quicker, but with no sharpness
-    #[arg(
-        long,
-        help_heading = "Risk",
-        requires = "rating",
-        conflicts_with = "metrics"
-    )]
+    #[arg(long, help_heading = "Risk", conflicts_with = "metrics")]
     likely: bool,
-    /// That player's time control, in seconds [default: 600+0]
-    #[arg(long, value_name = "BASE+INCREMENT", help_heading = "Risk", requires = "rating", value_parser = time_control)]
+    /// That player's time control, such as 3+2 or 90+30 [default: the config's, else 10+0]
+    #[arg(long, value_name = "BASE+INCREMENT", help_heading = "Risk", value_parser = clock::typed)]
     time_control: Option<[u32; 2]>,
     /// Take move chances from this configured lc0 with Maia's weights
-    #[arg(long, value_name = "NAME", help_heading = "Risk", requires = "rating")]
+    #[arg(long, value_name = "NAME", help_heading = "Risk")]
     human_model: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Rating {
-    Fixed(u16),
+enum RatingFlag {
+    Fixed(Rating),
     Auto,
 }
 
@@ -163,11 +160,31 @@ impl AnalysisFlags {
 
     /// Under `--rating auto`, the time control for records that name none.
     pub(super) fn auto_rating(&self) -> Option<[u32; 2]> {
-        (self.rating == Some(Rating::Auto))
+        (self.rating == Some(RatingFlag::Auto))
             .then_some(self.time_control.unwrap_or(settings::DEFAULT_TIME_CONTROL))
     }
 
+    /// For a command that speaks of a person only if it has a rating.
+    pub(super) fn check_rating(&self, workbench: &Workbench) -> Result<()> {
+        let flags = [
+            ("--likely", self.likely),
+            ("--time-control", self.time_control.is_some()),
+            ("--human-model", self.human_model.is_some()),
+        ];
+        if let Some((flag, _)) = flags.into_iter().find(|&(_, is_given)| is_given)
+            && self.rating.is_none()
+            && workbench.config()?.rating.is_none()
+        {
+            refuse!("{flag} needs --rating, or a rating in the config");
+        }
+        Ok(())
+    }
+
     pub(super) fn batch_options(&self) -> Options {
+        let rating = match self.rating {
+            Some(RatingFlag::Fixed(rating)) => Some(rating),
+            _ => None,
+        };
         Options {
             depth: self.depth,
             nodes: self.nodes,
@@ -181,13 +198,9 @@ impl AnalysisFlags {
             scale: self.scale,
             metrics: self.metrics,
             likely: self.likely,
-            rating: match self.rating {
-                Some(Rating::Fixed(rating)) => Some(rating),
-                _ => None,
-            },
             time_control: self.time_control,
             human_model: self.human_model.clone(),
-            ..self.engine.options()
+            ..self.engine.options().with_rating(rating)
         }
     }
 }
@@ -212,18 +225,12 @@ pub(super) fn side() -> impl TypedValueParser<Value = Side> {
     })
 }
 
-fn rating(text: &str) -> Result<Rating, &'static str> {
+fn rating(text: &str) -> Result<RatingFlag, &'static str> {
     if text == "auto" {
-        Ok(Rating::Auto)
+        Ok(RatingFlag::Auto)
     } else {
-        text.parse()
-            .map(Rating::Fixed)
-            .map_err(|_| "give a whole number from 100 to 4000, or auto")
+        text.parse().map(RatingFlag::Fixed)
     }
-}
-
-fn time_control(text: &str) -> Result<[u32; 2], &'static str> {
-    settings::time_control(text).ok_or("write it in seconds, such as 600+0 or 180+2")
 }
 
 fn depth(text: &str) -> Result<u8, String> {

@@ -16,6 +16,7 @@ use super::{
 use crate::{
     app::{Workbench, audit::AuditRequest, task::Task},
     chess::side::Side,
+    human::scale::Rating,
 };
 
 #[derive(Args)]
@@ -27,9 +28,9 @@ pub(super) struct Arguments {
     /// The side that we play
     #[arg(long, value_parser = side())]
     side: Side,
-    /// Our own rating, for the risk of missing an only move [default: the opponent's]
-    #[arg(long, value_name = "N")]
-    my_rating: Option<u16>,
+    /// Our own rating, for the risk of missing an only move [default: the config's, else the opponent's]
+    #[arg(long, value_name = "RATING")]
+    my_rating: Option<Rating>,
     /// Audit only what follows these moves, such as "1.e4 e5"
     #[arg(long, value_name = "MOVES")]
     after: Option<String>,

@@ -84,6 +84,7 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
     let (control, bar) = progress::control("positions");
     exit::stop_at_signal(&control);
     let workbench = Workbench::new(arguments.analysis.batch_options());
+    arguments.analysis.check_rating(&workbench)?;
     let batch = FileBatch {
         workbench: &workbench,
         sources: arguments

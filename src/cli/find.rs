@@ -77,6 +77,7 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         }
     }
     let workbench = Workbench::new(arguments.analysis.options()?);
+    arguments.analysis.check_rating(&workbench)?;
     let goal = Goal {
         side: arguments.side,
         plies: arguments.plies,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Arg, Args, Id, builder::Resettable};
+use clap::{Arg, Args};
 
 use super::sources::{NotationFlag, SourceFlags};
 use crate::{app::opponent::OpponentRequest, error::Result};
@@ -12,7 +12,7 @@ pub(super) struct OpponentFlags {
     /// Games to expect moves from: a file, -, lichess:NAME or chesscom:NAME; may be repeated
     #[arg(long, value_name = "SOURCE", help_heading = "Games")]
     pub games: Vec<PathBuf>,
-    /// Count only this player's moves, and take their rating and clock [default: a site's user]
+    /// Count only this player's moves, and take their rating and clock [default: a site's user, or the name in nearly every game]
     #[arg(long, value_name = "NAME", help_heading = "Games", requires = "games")]
     opponent: Option<String>,
     #[command(flatten)]
@@ -31,10 +31,9 @@ impl OpponentFlags {
 /// For a command that has a rating even when none is given.
 pub(super) fn with_usual_rating(flag: Arg) -> Arg {
     match flag.get_id().as_str() {
-        "rating" => flag.help("The opponent's rating [default: that of their games, else 1600]"),
-        "time_control" | "human_model" => flag.requires(Resettable::<Id>::Reset),
+        "rating" => flag.help("The opponent's rating [default: that of their games, else yours in the config, else 1500]"),
         // It is always on.
-        "likely" => flag.requires(Resettable::<Id>::Reset).hide(true),
+        "likely" => flag.hide(true),
         _ => flag,
     }
 }

@@ -11,7 +11,7 @@ use super::{
     console::Terminal,
     document::ForceFlag,
     exit::{self, Outcome},
-    opponent::{OpponentFlags, with_usual_rating},
+    opponent::OpponentFlags,
     sources::NotationFlag,
 };
 use crate::{
@@ -65,10 +65,8 @@ pub(super) struct Arguments {
     analysis: Box<AnalysisFlags>,
 }
 
-/// `human:N` has a rating of its own.
 fn for_a_game(flag: Arg) -> Arg {
     match flag.get_id().as_str() {
-        "time_control" | "human_model" => with_usual_rating(flag),
         "games" => {
             flag.help("Games whose moves human:RATING follows; human:auto takes their rating too")
         }

@@ -14,6 +14,7 @@ use super::{
     terminal,
 };
 use crate::{
+    app::Workbench,
     error::{Error, Result, refuse},
     server::{Access, Limits, Server},
     text,
@@ -115,8 +116,12 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         nodes: arguments.max_nodes,
         requests: arguments.max_requests.into(),
     };
+    let options = arguments.analysis.options()?;
+    arguments
+        .analysis
+        .check_rating(&Workbench::new(options.clone()))?;
     let server = tokio::select! {
-        server = Server::bind(arguments.listen, arguments.analysis.options()?, access, limits, arguments.progress) => server?,
+        server = Server::bind(arguments.listen, options, access, limits, arguments.progress) => server?,
         () = &mut first_signal => return Err(Stop::Interrupted),
     };
     // A daemon goes on even if nobody reads its output.

@@ -6,13 +6,10 @@ use clap::Args;
 
 use crate::{
     app::sources::{Source, Sources},
-    chess::language::Language,
+    chess::{language::Language, time_control::Speed},
     error::Result,
-    input::{
-        Assumptions, Day,
-        clock::ClockUnit,
-        filters::{Filters, Speed},
-    },
+    human::scale::RatingScale,
+    input::{Assumptions, Day, clock::ClockUnit, filters::Filters},
     text::LegacyEncoding,
 };
 
@@ -25,7 +22,7 @@ pub(super) struct NotationFlag {
 
 #[derive(Args)]
 pub(super) struct SourceFlags {
-    /// Only the latest N games of each source
+    /// Only the player's latest N games; in a batch of anyone's games, those of each source
     #[arg(long, value_name = "N", help_heading = "Games", value_parser = count, allow_negative_numbers = true)]
     last: Option<NonZeroU32>,
     /// Only games from this day on, such as 2024-03-09, 2024-03 or 2024
@@ -34,9 +31,12 @@ pub(super) struct SourceFlags {
     /// Only games at these speeds: bullet, blitz, rapid or classical, with commas between
     #[arg(long, help_heading = "Games", value_delimiter = ',')]
     speed: Vec<Speed>,
-    /// Whether a game's bare clock, such as 90+30, starts with seconds or minutes [default: seconds]
+    /// Whether a game's bare clock, such as 90+30, starts with seconds or minutes [default: as people play it]
     #[arg(long, value_name = "UNIT", help_heading = "Games")]
     clock_unit: Option<ClockUnit>,
+    /// The scale of the ratings in games that do not show it: lichess, chesscom or fide
+    #[arg(long, value_name = "SCALE", help_heading = "Games")]
+    rating_scale: Option<RatingScale>,
     /// What a file that is not UTF-8 is written in, such as windows-1251 [default: told from the words]
     #[arg(long, value_name = "NAME", help_heading = "Games")]
     encoding: Option<LegacyEncoding>,
@@ -64,6 +64,7 @@ impl SourceFlags {
             assumptions: Assumptions {
                 language: notation.language,
                 clock_unit: self.clock_unit,
+                rating_scale: self.rating_scale,
                 encoding: self.encoding,
             },
         })

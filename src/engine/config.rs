@@ -17,7 +17,8 @@ use super::{
 };
 use crate::{
     error::{Error, Result, refuse},
-    input::sites::Addresses,
+    human::scale::TypedRating,
+    input::{clock::TypedClock, sites::Addresses},
     text,
 };
 
@@ -30,6 +31,9 @@ const MAX_BYTES: u64 = 1 << 20;
 pub(crate) struct Config {
     /// The engine to use when none is named.
     pub default: Option<String>,
+    /// The user's own, for wherever none is given.
+    pub rating: Option<TypedRating>,
+    pub time_control: Option<TypedClock>,
     /// The directories of the endgame tables.
     syzygy: Option<Directories>,
     #[serde(default)]

@@ -12,12 +12,15 @@ use super::{
     model::{HumanModel, MoveChances},
 };
 use crate::{
-    chess::{state::GameState, tree::Tree},
+    chess::{
+        state::GameState,
+        tree::{Tree, tally::Tally},
+    },
     error::Result,
 };
 
 /// Change it whenever the blend or the fading of old games changes.
-const IDENTITY: &str = "book 1";
+const IDENTITY: &str = "book 2";
 /// The model beneath counts as so many games. `scripts/bench opponent --tuning` fits it.
 const MODEL_GAMES: f64 = 1.0;
 
@@ -46,7 +49,7 @@ impl Blend {
         } = book;
         let tallies = || tree.branches(position).map(|branch| branch.tally());
         let games: f64 = tallies().map(|tally| f64::from(tally.games)).sum();
-        let latest = tallies().filter_map(|tally| tally.last_played).max();
+        let latest = Tally::fading_from(tallies());
         let weights: f64 = tallies().map(|tally| tally.weight_on(latest)).sum();
         let model_part = model_games / (games + model_games);
         let parts = tree.branches(position).map(|branch| {
@@ -102,8 +105,8 @@ fn digest(tree: &Tree) -> u128 {
             position.0,
             branch.played.to_uci(CastlingMode::Chess960),
             tally.games,
-            tally.last_played,
-            tally.weight_on(tally.last_played),
+            tally.recent_days(),
+            tally.weight_on(Tally::fading_from([tally].into_iter())),
             // Only the games without a date are left by then.
             tally.weight_on(Some(chrono::NaiveDate::MAX)),
         );
@@ -186,6 +189,7 @@ mod tests {
 
     const PLAYER: Player = Player {
         rating: 1600,
+        given: None,
         opponent_lead: 0,
         base_seconds: 600,
         increment_seconds: 0,
@@ -287,6 +291,15 @@ mod tests {
         games.extend([("e4", 2024), ("d4", 2024), ("d4", 2024)]);
         let book = book(&games);
         assert!(guess(&book, "", "d4") > 1.9 * guess(&book, "", "e4"));
+    }
+
+    #[test]
+    fn one_much_later_game_does_not_outvote_a_habit() {
+        for (habit, most) in [(2, 0.34), (100, 0.011)] {
+            let mut games = vec![("e4", 2015); habit];
+            games.push(("d4", 2024));
+            assert!(guess(&book(&games), "", "d4") < most);
+        }
     }
 
     #[test]

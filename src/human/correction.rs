@@ -90,6 +90,7 @@ mod tests {
 
     const CLUB: Player = Player {
         rating: 1600,
+        given: None,
         opponent_lead: 0,
         base_seconds: 600,
         increment_seconds: 0,

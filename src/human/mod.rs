@@ -12,6 +12,7 @@ pub(crate) mod odds;
 pub(crate) mod openings;
 pub(crate) mod player;
 pub(crate) mod prior;
+pub(crate) mod scale;
 mod survey;
 mod tables;
 pub(crate) mod tactics;

@@ -17,6 +17,7 @@ use crate::chess::{
 
 const CLUB: Player = Player {
     rating: 1500,
+    given: None,
     opponent_lead: 0,
     base_seconds: 600,
     increment_seconds: 0,

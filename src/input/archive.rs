@@ -16,6 +16,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result, refuse},
+    note::Notes,
     text::{LegacyEncoding, excerpt},
 };
 
@@ -31,6 +32,7 @@ pub(super) fn records(
     source: Stream<'_>,
     name: &str,
     encoding: Option<LegacyEncoding>,
+    notes: &Notes,
 ) -> Result<impl Iterator<Item = (String, u64, Content)> + Send + use<>> {
     let mut archive = open(source)
         .map_err(|cause| Error::Input(format!("cannot open the ZIP archive {name}: {cause}")))?;
@@ -38,6 +40,7 @@ pub(super) fn records(
     // A member borrows its archive, so the two live on a thread's stack.
     let (sender, records) = mpsc::sync_channel(1);
     let name = name.to_owned();
+    let notes = notes.clone();
     let log = tracing::dispatcher::get_default(Clone::clone);
     std::thread::spawn(move || {
         let _log = tracing::dispatcher::set_default(&log);
@@ -48,6 +51,7 @@ pub(super) fn records(
                 index,
                 &format!("{member} in {name}"),
                 encoding,
+                &notes,
             ) {
                 Ok(mut records) => records.all(send),
                 Err(error) => send((1, Content::Unreadable(error.to_string()))),
@@ -77,13 +81,14 @@ fn member_records<'a>(
     index: usize,
     name: &str,
     encoding: Option<LegacyEncoding>,
+    notes: &Notes,
 ) -> Result<file::Found<'a>> {
     let opened = archive
         .by_index(index)
         .map_err(io::Error::from)
         .and_then(|member| bytes::open(Box::new(member)));
     let (kind, stream) = opened.map_err(|cause| Error::file("read", name.as_ref(), cause))?;
-    file::records(kind, stream, name, encoding)
+    file::records(kind, stream, name, encoding, notes)
 }
 
 /// The files to read. Plain text counts only where nothing is named as games: it may be a README.

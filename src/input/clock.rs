@@ -4,13 +4,11 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::chess::time_control::{MOST_MINUTES, is_played_in_seconds};
+
 const MINUTE: f64 = 60.0;
 const HOUR: f64 = 3600.0;
 const DAY: f64 = 86_400.0;
-/// No game gives more minutes than this to one period.
-const MOST_MINUTES: f64 = 180.0;
-/// The usual base times of bullet, in seconds. They come with little or no increment.
-const BULLET: [f64; 3] = [30.0, 60.0, 120.0];
 const LONGEST_TEXT: usize = 300;
 
 /// Each unit's whole words, and how its longer words start.
@@ -34,7 +32,9 @@ const BEFORE_INCREMENT: [&str; 6] = ["+", "|", "d", "delay", "inc", "increment"]
 /// American notices, and chess.com's `3|2`, count in minutes.
 const SAY_MINUTES: [&str; 4] = ["g", "game", "sd", "|"];
 
-const RESPELLINGS: [(&str, &str); 7] = [
+const RESPELLINGS: [(&str, &str); 9] = [
+    ("¼", ".25"),
+    ("¾", ".75"),
     (" ½", ".5"),
     ("½", ".5"),
     (" 1/2 h", ".5 h"),
@@ -59,19 +59,21 @@ pub(crate) enum Clock {
     #[default]
     Absent,
     Known([u32; 2]),
-    /// In seconds, as the standard has it, though it looks like minutes.
-    Doubtful([u32; 2]),
     Unreadable,
 }
 
 impl Clock {
     /// `shown` is the most that a player's clock shows at the start of the game, in seconds.
     pub(crate) fn read(text: &str, unit: Option<ClockUnit>, shown: Option<f64>) -> Self {
-        let text = (RESPELLINGS.iter()).fold(text.trim().to_lowercase(), |text, (odd, usual)| {
-            text.replace(odd, usual)
-        });
+        let mut text = (RESPELLINGS.iter())
+            .fold(text.trim().to_lowercase(), |text, (odd, usual)| {
+                text.replace(odd, usual)
+            });
         if ["", "-", "?", "0", "0+0", "unlimited", "none"].contains(&text.as_str()) {
             return Self::Absent;
+        }
+        if text.starts_with('.') {
+            text.insert(0, '0');
         }
         let Some(control) = Control::read(&text) else {
             return Self::Unreadable;
@@ -85,19 +87,38 @@ impl Clock {
         }
         // Eight is about halfway, by ratio, from seconds to minutes.
         let shows_minutes = shown.map(|shown| shown > 8.0 * base + 2.0 * increment);
-        let is_usual_online = base == MOST_MINUTES || (BULLET.contains(&base) && increment < 5.0);
-        match shows_minutes.or(unit.map(|unit| unit == ClockUnit::Minutes)) {
-            Some(true) => Self::Known(times(MINUTE)),
-            None if !is_usual_online => Self::Doubtful(times(1.0)),
-            _ => Self::Known(times(1.0)),
-        }
+        let is_in_minutes = shows_minutes
+            .or(unit.map(|unit| unit == ClockUnit::Minutes))
+            .unwrap_or(!is_played_in_seconds(base, increment));
+        Self::Known(times(if is_in_minutes { MINUTE } else { 1.0 }))
     }
 
     pub(crate) fn seconds(self) -> Option<[u32; 2]> {
         match self {
-            Self::Known(times) | Self::Doubtful(times) => Some(times),
+            Self::Known(times) => Some(times),
             Self::Absent | Self::Unreadable => None,
         }
+    }
+}
+
+/// The base time and the increment of a time control that someone typed, in seconds.
+pub(crate) fn typed(text: &str) -> Result<[u32; 2], &'static str> {
+    let clock = Clock::read(text, None, None).seconds();
+    clock
+        .filter(|_| !text.contains('-'))
+        .ok_or("write minutes and the increment in seconds, such as 10+0 or 3+2")
+}
+
+/// A time control in the config.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct TypedClock(pub [u32; 2]);
+
+impl TryFrom<String> for TypedClock {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        typed(&text).map(Self)
     }
 }
 
@@ -279,7 +300,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::chess::random_games;
+    use crate::chess::{random_games, time_control::TimeControl};
 
     #[test]
     fn each_spelling_gives_its_seconds() {
@@ -328,19 +349,53 @@ mod tests {
     }
 
     #[test]
-    fn a_bare_number_is_seconds_unless_the_clocks_or_the_user_say_minutes() {
+    fn a_bare_clock_is_read_as_people_play_it() {
+        for (text, expected) in [
+            ("90+30", [5400, 30]),
+            ("120+30", [7200, 30]),
+            ("40/90+30", [5400, 30]),
+            ("15+10", [900, 10]),
+            ("Blitz 3+2", [180, 2]),
+            ("30+0", [1800, 0]),
+            ("90", [5400, 0]),
+            ("1+0", [60, 0]),
+            ("½+0", [30, 0]),
+            ("60+0", [60, 0]),
+            ("120+1", [120, 1]),
+            ("180+2", [180, 2]),
+            ("600+0", [600, 0]),
+            ("30s+0", [30, 0]),
+            ("10+0.1", [10, 0]),
+        ] {
+            assert_eq!(typed(text), Ok(expected), "{text}");
+        }
+        for text in ["", "0+0", "-5+3", "fast"] {
+            assert!(typed(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_clock_is_shown_as_players_write_it_and_can_be_typed_again() {
+        assert_eq!(TimeControl([600, 0]).to_string(), "10+0");
+        for base in (15..12_000).step_by(15).chain([86_400, 259_200]) {
+            for increment in [0, 1, 2, 5, 30] {
+                let shown = TimeControl([base, increment]).to_string();
+                assert_eq!(typed(&shown), Ok([base, increment]), "{shown}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_clocks_in_the_game_come_before_the_user_and_both_before_custom() {
         let minutes = Some(ClockUnit::Minutes);
         for (text, unit, shown, expected) in [
-            ("60+30", None, None, Clock::Doubtful([60, 30])),
-            ("90", None, None, Clock::Doubtful([90, 0])),
-            ("Blitz 5+3", None, None, Clock::Doubtful([5, 3])),
             (
                 "60+30",
                 Some(ClockUnit::Seconds),
                 None,
                 Clock::Known([60, 30]),
             ),
-            ("60+30", minutes, None, Clock::Known([3600, 30])),
+            ("60+0", minutes, None, Clock::Known([3600, 0])),
             ("600+5", minutes, None, Clock::Known([600, 5])),
             (
                 "90+30",

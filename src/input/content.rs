@@ -30,8 +30,16 @@ pub(super) fn too_large() -> String {
     )
 }
 
+const REST_UNREADABLE: &str = "the rest of the file cannot be read";
+pub(super) const JSON_CUT_SHORT: &str = "its JSON is cut short";
+
 pub(super) fn rest_unreadable(cause: &std::io::Error) -> String {
-    format!("the rest of the file cannot be read: {cause}")
+    format!("{REST_UNREADABLE}: {cause}")
+}
+
+/// Whether a record is unreadable because the rest of its file is missing.
+pub(super) fn is_break(cause: &str) -> bool {
+    cause.starts_with(REST_UNREADABLE) || cause == JSON_CUT_SHORT
 }
 
 /// The error for a record that has reached [`GIVE_UP_BYTES`].

@@ -60,6 +60,8 @@ fn completed(game: &str, tags: Tags) -> Content {
 fn chesscom_tags(game: &Value) -> Tags {
     let at = |path: &str| game.pointer(path).and_then(scalar);
     vec![
+        ("Site", Some("Chess.com".to_owned())),
+        ("Link", at("/url")),
         ("White", at("/white/username")),
         ("Black", at("/black/username")),
         ("WhiteElo", at("/white/rating")),
@@ -117,6 +119,8 @@ fn lichess_tags(game: &Value) -> Tags {
         ("UTCTime", time),
         ("WhiteElo", at("/players/white/rating")),
         ("BlackElo", at("/players/black/rating")),
+        ("WhiteTitle", at("/players/white/user/title")),
+        ("BlackTitle", at("/players/black/user/title")),
         (
             "Variant",
             at("/variant").filter(|variant| variant != "standard"),

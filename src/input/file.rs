@@ -12,6 +12,7 @@ use super::{
 use crate::{
     chess::pgn,
     error::{Error, Result, refuse},
+    note::Notes,
     text::{LegacyEncoding, excerpt},
 };
 
@@ -35,6 +36,7 @@ pub(super) fn records<'a>(
     stream: Stream<'a>,
     name: &str,
     encoding: Option<LegacyEncoding>,
+    notes: &Notes,
 ) -> Result<Found<'a>> {
     match kind {
         Kind::Zip => refuse!("{name} is an archive inside an archive: unpack it"),
@@ -46,7 +48,7 @@ pub(super) fn records<'a>(
             )
         }))),
         Kind::Text => {
-            let mut lines = Lines::new(stream, name, encoding);
+            let mut lines = Lines::new(stream, name, encoding, notes.clone());
             let mut format = format(&mut lines)?;
             Ok(Box::new(std::iter::from_fn(move || {
                 next(&mut format, &mut lines)
@@ -75,11 +77,10 @@ fn format(lines: &mut Lines) -> Result<Format> {
             }
             if let Some(title) = start.first().filter(|_| start.iter().all(games::is_prose)) {
                 let text = excerpt(&title.text);
-                tracing::warn!(
+                lines.notes.warn(format!(
                     "{}, line {}: taken for a title: {text}",
-                    lines.name,
-                    title.number
-                );
+                    lines.name, title.number
+                ));
                 start.clear();
             }
             start.push(line);

@@ -44,10 +44,9 @@ pub(super) fn next(lines: &mut Lines) -> Option<(u64, Content)> {
                     .iter()
                     .any(|tag| text.contains(tag))
             {
-                tracing::warn!(
+                lines.notes.gap(format!(
                     "{}, line {previous}: the last game ends without its result, so the file may be cut short",
-                    lines.name
-                );
+                    lines.name));
             }
             break;
         };

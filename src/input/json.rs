@@ -7,7 +7,9 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use serde_json::Value;
 
-use super::content::{GIVE_UP_BYTES, MAX_RECORD_BYTES, endless_record, rest_unreadable, too_large};
+use super::content::{
+    GIVE_UP_BYTES, JSON_CUT_SHORT, MAX_RECORD_BYTES, endless_record, rest_unreadable, too_large,
+};
 use crate::text::Decoder;
 
 pub(super) struct Objects<R> {
@@ -102,7 +104,7 @@ impl<R: Read> Objects<R> {
                     }
                     End::CutShort => {
                         self.ended = self.peek()?.is_none();
-                        return refuse("its JSON is cut short");
+                        return refuse(JSON_CUT_SHORT);
                     }
                 },
                 b'[' => self.open_arrays += 1,
@@ -123,7 +125,7 @@ impl<R: Read> Objects<R> {
             }
         }
         if self.open_arrays > 0 {
-            return Err(io::Error::other("its JSON is cut short"));
+            return Err(io::Error::other(JSON_CUT_SHORT));
         }
         Ok(None)
     }

@@ -6,7 +6,10 @@ use super::{
     bytes::Stream,
     content::{GIVE_UP_BYTES, MAX_RECORD_BYTES, endless_record},
 };
-use crate::text::{Decoder, LegacyEncoding};
+use crate::{
+    note::Notes,
+    text::{Decoder, LegacyEncoding},
+};
 
 #[derive(Debug)]
 pub(super) struct Line {
@@ -18,6 +21,7 @@ pub(super) struct Line {
 
 pub(super) struct Lines<'a> {
     pub name: String,
+    pub notes: Notes,
     reader: BufReader<Stream<'a>>,
     decoder: Decoder,
     /// The next line last.
@@ -30,8 +34,14 @@ pub(super) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub(super) fn new(source: Stream<'a>, name: &str, encoding: Option<LegacyEncoding>) -> Self {
+    pub(super) fn new(
+        source: Stream<'a>,
+        name: &str,
+        encoding: Option<LegacyEncoding>,
+        notes: Notes,
+    ) -> Self {
         Self {
+            notes,
             reader: BufReader::with_capacity(1 << 16, source),
             decoder: Decoder::new(encoding),
             name: name.to_owned(),

@@ -4,20 +4,25 @@ mod archive;
 mod bytes;
 pub(crate) mod clock;
 mod content;
-mod day;
+pub(crate) mod day;
 mod exports;
 mod file;
 pub(crate) mod filters;
 mod games;
+pub(crate) mod identity;
 mod json;
+pub(crate) mod left_out;
 mod lines;
 pub(crate) mod names;
 mod reader;
 mod record;
 mod records;
+pub(crate) mod roster;
 mod rows;
 pub(crate) mod sites;
 mod table;
+mod tags;
+pub(crate) mod unusual;
 
 pub(crate) use self::{
     day::Day,

@@ -2,20 +2,23 @@
 
 use std::collections::HashMap;
 
-use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use super::{
     clock::{self, Clock, ClockUnit},
-    content::{Content, Fields, MAX_FIELDS, field},
-    day::Day,
+    content::{self, Content, Fields, MAX_FIELDS, field},
     reader::Reader,
+    tags::{self, Tags, Venue},
 };
-use crate::chess::{
-    dialect::{Dialect, Doubt, Letters, Rules},
-    language::Language,
-    pgn::{self, Fault, Game, Reading},
-    side::Side,
+use crate::{
+    chess::{
+        dialect::{Dialect, Doubt, Letters, Rules},
+        language::Language,
+        pgn::{self, Fault, Game, Reading},
+        side::Side,
+        time_control::TimeControl,
+    },
+    human::scale::{RATINGS, Rating, RatingScale},
 };
 
 const THOUSANDS_SEPARATORS: [char; 6] = [',', '.', '\'', ' ', '\u{A0}', '\u{202F}'];
@@ -31,6 +34,9 @@ pub(crate) struct RawRecord {
     pub(super) member: Option<String>,
     pub(super) content: Content,
     pub(super) conventions: Conventions,
+    /// Those of the player whose games were asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub players_sides: Vec<Side>,
 }
 
 /// What the user or the rest of its file says about how a record is written.
@@ -39,6 +45,8 @@ pub(super) struct Conventions {
     pub letters: Letters,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clock_unit: Option<ClockUnit>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating_scale: Option<RatingScale>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -47,6 +55,8 @@ pub(crate) struct Record {
     /// No two have the same name.
     pub fields: Fields,
     pub clock: Clock,
+    /// The scale of its ratings, if the user gave one.
+    given_scale: Option<RatingScale>,
     /// The illegal move before which the game was cut off. The user must be told.
     pub fault: Option<Fault>,
     pub doubts: Vec<Doubt>,
@@ -63,6 +73,7 @@ impl RawRecord {
         Ok(Record {
             clock: self.clock(fields.iter().chain(&reading.game.tags)),
             game: reading.game,
+            given_scale: self.conventions.rating_scale,
             fields: with_distinct_names(fields),
             fault: reading.fault,
             doubts: reading.doubts,
@@ -78,6 +89,7 @@ impl RawRecord {
         Record {
             clock: self.clock(fields.iter().chain(&game.tags)),
             game,
+            given_scale: self.conventions.rating_scale,
             fields: with_distinct_names(fields),
             fault: None,
             doubts: Vec::new(),
@@ -116,8 +128,22 @@ impl RawRecord {
         self.reading(false).ok()?.0.language
     }
 
+    /// It may have been a wanted one, so its fault is always told.
+    pub(crate) fn is_unreadable(&self) -> bool {
+        matches!(self.content, Content::Unreadable(_))
+    }
+
+    /// Its source broke off in it.
+    pub(crate) fn is_cut_off(&self) -> bool {
+        matches!(&self.content, Content::Unreadable(cause) if content::is_break(cause))
+    }
+
     /// The tags and columns, without the work of reading the moves.
-    pub(super) fn fields(&self) -> Fields {
+    pub(crate) fn tags(&self) -> Tags {
+        Tags(self.fields())
+    }
+
+    fn fields(&self) -> Fields {
         let mut fields = match &self.content {
             Content::Cells(cells) => cells.clone(),
             _ => Fields::new(),
@@ -133,13 +159,7 @@ impl RawRecord {
         let Some(text) = field(fields.clone(), "TimeControl") else {
             return Clock::Absent;
         };
-        let is_online = field(fields, "Site").is_some_and(|site| {
-            let site = site.to_lowercase();
-            let has = |part: &&str| site.contains(part);
-            // The sites also relay and store games that were played at a board.
-            ["lichess.org", "chess.com"].iter().any(has)
-                && !["/broadcast", "/study", "/events"].iter().any(has)
-        });
+        let is_online = matches!(tags::venue(fields), Venue::Lichess | Venue::Chesscom);
         let unit = self.conventions.clock_unit;
         let unit = unit.or(is_online.then_some(ClockUnit::Seconds));
         Clock::read(text, unit, clock::shown_at_start(self.pgn()))
@@ -168,27 +188,69 @@ impl Record {
         field(self.fields.iter().chain(&self.game.tags), name)
     }
 
-    /// The first number of three or four digits in `WhiteElo` or the like, as in `2110 (FIDE)`.
-    pub(crate) fn rating(&self, side: Side) -> Option<u16> {
-        ["Elo", "Rating", "USCF"].iter().find_map(|kind| {
-            let text = self.field(&format!("{}{kind}", side.name()))?;
-            let without_separator = match text.split_once(THOUSANDS_SEPARATORS) {
-                Some((thousands @ ("1" | "2" | "3"), rest)) if rest.len() >= 3 => {
-                    [thousands, rest].concat()
-                }
-                _ => text.to_owned(),
-            };
-            let mut numbers = without_separator.split(|c: char| !c.is_ascii_digit());
-            numbers
-                .find(|digits| (3..=4).contains(&digits.len()))?
-                .parse()
-                .ok()
+    pub(crate) fn rating(&self, side: Side) -> Option<Rating> {
+        let by_custom = match self.venue() {
+            Venue::Place => RatingScale::Fide,
+            _ => RatingScale::Lichess,
+        };
+        Some(Rating {
+            rating: self.rating_field(side)?.1,
+            scale: (self.shown_scale(side).or(self.given_scale)).unwrap_or(by_custom),
         })
     }
 
-    /// A year or a month alone stands for its first day.
-    pub(crate) fn date(&self) -> Option<NaiveDate> {
-        Day::of(self.fields.iter().chain(&self.game.tags)).map(|day| day.0)
+    pub(crate) fn knows_scale(&self, side: Side) -> bool {
+        self.shown_scale(side).or(self.given_scale).is_some()
+    }
+
+    /// `WhiteElo` or the like, with its rating.
+    fn rating_field(&self, side: Side) -> Option<(&str, u16)> {
+        ["Elo", "Rating", "USCF"].iter().find_map(|kind| {
+            let text = self.field(&format!("{}{kind}", side.name()))?;
+            Some((text, rating_in(text)?))
+        })
+    }
+
+    fn shown_scale(&self, side: Side) -> Option<RatingScale> {
+        let (text, _) = self.rating_field(side)?;
+        let mut words = text.split(|c: char| !c.is_alphabetic() && c != '.');
+        let named = words.find_map(|word| word.parse().ok());
+        named.or(match self.venue() {
+            Venue::Lichess => Some(RatingScale::Lichess),
+            Venue::Chesscom => Some(RatingScale::Chesscom),
+            Venue::Tournament => Some(RatingScale::Fide),
+            Venue::Place | Venue::Unknown => None,
+        })
+    }
+
+    fn venue(&self) -> Venue {
+        tags::venue(self.fields.iter().chain(&self.game.tags))
+    }
+
+    /// With a day or more for each move.
+    pub(crate) fn is_daily(&self) -> bool {
+        let says = |name, word| {
+            self.field(name)
+                .is_some_and(|text| text.to_lowercase().contains(word))
+        };
+        match self.clock.seconds() {
+            Some(clock) => TimeControl(clock).speed().is_none(),
+            None => {
+                says("Event", "correspondence")
+                    || says("TimeClass", "daily")
+                    || says("Link", "/daily/")
+            }
+        }
+    }
+
+    /// `None` if the game has none.
+    pub(super) fn result(&self) -> Option<&'static str> {
+        let tagged = self.field("Result").and_then(pgn::result::named);
+        self.game
+            .result
+            .into_iter()
+            .chain(tagged)
+            .find(|&result| result != "*")
     }
 
     /// What a person would call it.
@@ -210,6 +272,22 @@ impl Record {
         .find_map(|name| self.field(name))
         .map(str::to_owned)
     }
+}
+
+/// The first number of three or four digits, as in `2110 (FIDE)`.
+fn rating_in(text: &str) -> Option<u16> {
+    let without_separator = match text.split_once(THOUSANDS_SEPARATORS) {
+        Some((thousands @ ("1" | "2" | "3"), rest)) if rest.len() >= 3 => {
+            [thousands, rest].concat()
+        }
+        _ => text.to_owned(),
+    };
+    let mut numbers = without_separator.split(|c: char| !c.is_ascii_digit());
+    let digits = numbers.find(|digits| (3..=4).contains(&digits.len()))?;
+    digits
+        .parse()
+        .ok()
+        .filter(|rating| RATINGS.contains(rating))
 }
 
 fn with_distinct_names(mut fields: Fields) -> Fields {

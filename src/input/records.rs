@@ -13,6 +13,8 @@ use super::{
 use crate::{
     chess::{dialect::Letters, language::Language},
     error::Error,
+    human::scale::RatingScale,
+    note::Notes,
     text::LegacyEncoding,
 };
 
@@ -24,6 +26,7 @@ const RECORDS_TO_TELL: usize = 20;
 pub(crate) struct Assumptions {
     pub language: Option<Language>,
     pub clock_unit: Option<ClockUnit>,
+    pub rating_scale: Option<RatingScale>,
     pub encoding: Option<LegacyEncoding>,
 }
 
@@ -41,14 +44,15 @@ impl<'a> Records<'a> {
         source: impl Read + Send + 'a,
         name: &str,
         assumptions: Assumptions,
+        notes: &Notes,
     ) -> Result<Self, Error> {
         let (kind, stream) = bytes::open(Box::new(source))
             .map_err(|cause| Error::file("read", name.as_ref(), cause))?;
         let found: Box<dyn Iterator<Item = _> + Send> = if kind == Kind::Zip {
-            let records = archive::records(stream, name, assumptions.encoding)?;
+            let records = archive::records(stream, name, assumptions.encoding, notes)?;
             Box::new(records.map(|(member, line, content)| (Some(member), line, content)))
         } else {
-            let records = file::records(kind, stream, name, assumptions.encoding)?;
+            let records = file::records(kind, stream, name, assumptions.encoding, notes)?;
             Box::new(records.map(|(line, content)| (None, line, content)))
         };
         Ok(Self {
@@ -57,6 +61,7 @@ impl<'a> Records<'a> {
             conventions: Conventions {
                 letters: assumptions.language.into(),
                 clock_unit: assumptions.clock_unit,
+                rating_scale: assumptions.rating_scale,
             },
             looked_at: VecDeque::new(),
         })
@@ -70,6 +75,7 @@ impl<'a> Records<'a> {
             line,
             member,
             content,
+            players_sides: Vec::new(),
             conventions: self.conventions,
         })
     }

@@ -3,8 +3,12 @@ use std::io::Write;
 use proptest::prelude::*;
 use serde_json::json;
 
-use super::{Assumptions, RawRecord, Record, Records, clock::Clock, filters::Filters};
-use crate::chess::{fen, language::Language, line::Line, random_games, side::Side};
+use super::{Assumptions, RawRecord, Record, Records, clock::Clock};
+use crate::{
+    chess::{fen, language::Language, line::Line, random_games, side::Side},
+    human::scale::RatingScale,
+    note::Notes,
+};
 
 /// Each record's last position and fields, or its line and what is wrong with it.
 fn read(bytes: impl AsRef<[u8]>) -> Vec<String> {
@@ -18,7 +22,13 @@ fn read(bytes: impl AsRef<[u8]>) -> Vec<String> {
         }
         Ok(record) => format!("{} {:?}", fen::write(&record.game.end()), record.fields),
     };
-    Records::open(bytes.as_ref(), "test", Assumptions::default()).map_or_else(
+    Records::open(
+        bytes.as_ref(),
+        "test",
+        Assumptions::default(),
+        &Notes::default(),
+    )
+    .map_or_else(
         |error| vec![error.to_string()],
         |records| records.map(describe).collect(),
     )
@@ -56,7 +66,13 @@ fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
 }
 
 fn records(text: &str) -> Vec<Record> {
-    let found = Records::open(text.as_bytes(), "test", Assumptions::default()).unwrap();
+    let found = Records::open(
+        text.as_bytes(),
+        "test",
+        Assumptions::default(),
+        &Notes::default(),
+    )
+    .unwrap();
     found.map(|raw| raw.read(false).unwrap()).collect()
 }
 
@@ -239,10 +255,14 @@ fn a_cut_or_endless_file_says_so() {
             .unwrap()
             .contains("the rest of the file cannot be read")
     );
-    let endless: Vec<RawRecord> =
-        Records::open(std::io::repeat(b'x'), "test", Assumptions::default())
-            .unwrap()
-            .collect();
+    let endless: Vec<RawRecord> = Records::open(
+        std::io::repeat(b'x'),
+        "test",
+        Assumptions::default(),
+        &Notes::default(),
+    )
+    .unwrap()
+    .collect();
     assert!(
         endless.len() == 1
             && endless[0]
@@ -338,12 +358,12 @@ fn neither_a_bare_quote_in_a_tag_nor_a_note_after_the_result_spoils_a_game() {
 }
 
 #[test]
-fn a_clock_is_in_doubt_where_a_site_only_relays_the_game() {
+fn a_bare_clock_is_in_minutes_where_a_site_only_relays_the_game() {
     for (site, clock) in [
         ("https://lichess.org/abcd1234", Clock::Known([90, 30])),
         (
             "https://lichess.org/broadcast/a/b",
-            Clock::Doubtful([90, 30]),
+            Clock::Known([5400, 30]),
         ),
     ] {
         let game = format!("[Site \"{site}\"] [TimeControl \"90+30\"] e4 *");
@@ -378,7 +398,8 @@ fn the_other_games_of_a_file_show_what_its_r_is() {
             language,
             ..Assumptions::default()
         };
-        let mut found = Records::open(text.as_bytes(), "test", assumptions).unwrap();
+        let mut found =
+            Records::open(text.as_bytes(), "test", assumptions, &Notes::default()).unwrap();
         let record = found.next().unwrap().read(false).unwrap();
         (
             record.game.main_line.nodes[0]
@@ -453,7 +474,7 @@ fn a_sites_json_reads_alike_however_it_was_saved() {
     assert_eq!(record.title().unwrap(), "a\"}]\\ - lichess AI level 3");
     assert_eq!(record.game.result, Some("1/2-1/2"));
     assert_eq!(record.field("UTCDate"), Some("2023.11.14"));
-    assert_eq!(record.rating(Side::White), Some(1710));
+    assert_eq!(record.rating(Side::White).unwrap().rating, 1710);
     assert_eq!(record.clock, Clock::Known([300, 3]));
     assert_eq!(record.game.main_line.nodes[1].comments, ["[%clk 0:05:00]"]);
     let both = json!([game, game]);
@@ -468,7 +489,14 @@ fn a_sites_json_reads_alike_however_it_was_saved() {
     // A month can be larger than any one record may be.
     let game = json!({"pgn": "[White \"a\"]\n\n1. d4 *", "time_class": "rapid", "tcn": "x".repeat(1 << 20)});
     let month = json!({"note": [1], "games": vec![game; 5], "more": {"a": "]"}});
-    let expected = after("d4", &[("TimeClass", "rapid"), ("White", "a")]);
+    let expected = after(
+        "d4",
+        &[
+            ("Site", "Chess.com"),
+            ("TimeClass", "rapid"),
+            ("White", "a"),
+        ],
+    );
     assert_eq!(read(month.to_string()), vec![expected; 5]);
     assert_eq!(read(r#"{"games": []}"#), [""; 0]);
 }
@@ -483,7 +511,7 @@ fn json_supplies_the_tags_that_its_pgn_lacks() {
     for game in [&lichess, &chesscom] {
         let record = records(&game.to_string()).remove(0);
         assert_eq!(record.field("White"), Some("own"));
-        assert_eq!(record.rating(Side::White), Some(1710));
+        assert_eq!(record.rating(Side::White).unwrap().rating, 1710);
         assert_eq!(record.clock, Clock::Known([300, 3]));
     }
     chesscom["rules"] = "kingofthehill".into();
@@ -530,46 +558,53 @@ fn a_rating_is_found_among_words() {
         ("12345678", None),
     ] {
         let record = records(&format!("[BlackElo \"{text}\"] *")).remove(0);
-        assert_eq!(record.rating(Side::Black), rating, "{text}");
+        assert_eq!(
+            record.rating(Side::Black).map(|found| found.rating),
+            rating,
+            "{text}"
+        );
     }
 }
 
 #[test]
-fn filters_choose_by_time_and_speed_whatever_the_order_of_the_file() {
-    let text: String = [
-        ("2024.03.09", "12:00:00", "180+2"),
-        ("2024.03.09", "08:00:00", "G/90"),
-        ("2023.??.??", "", "60"),
-        ("????.??.??", "", "300"),
-        ("2024-02-01", "", "600"),
-    ]
-    .map(|(date, time, clock)| {
-        format!("[Date \"{date}\"] [UTCTime \"{time}\"] [TimeControl \"{clock}\"] e4 *\n")
-    })
-    .concat();
-    for (last, since, speeds, expected) in [
-        (1, "", "", &[1][..]),
-        (3, "", "", &[1, 2, 5]),
-        (0, "2024-02", "", &[1, 2, 5]),
-        (0, "2024.03.09", "classical rapid", &[2]),
-        (0, "", "blitz", &[1, 4]),
-        (1, "", "bullet rapid", &[5]),
-    ] {
-        let filters = Filters {
-            last: std::num::NonZeroU32::new(last),
-            since: since.parse().ok(),
-            speeds: speeds
-                .split_whitespace()
-                .map(|speed| speed.parse().unwrap())
-                .collect(),
+fn a_ratings_scale_is_told_from_where_the_game_was_played() {
+    let rating = |tags: &str, rating_scale| {
+        let text = format!("{tags} [WhiteElo \"1650\"] e4 *");
+        let assumptions = Assumptions {
+            rating_scale,
+            ..Assumptions::default()
         };
-        let kept =
-            filters.apply(Records::open(text.as_bytes(), "test", Assumptions::default()).unwrap());
-        assert_eq!(
-            kept.map(|raw| raw.number).collect::<Vec<_>>(),
-            expected,
-            "{filters:?}"
-        );
+        let mut found =
+            Records::open(text.as_bytes(), "test", assumptions, &Notes::default()).unwrap();
+        found
+            .next()
+            .unwrap()
+            .read(false)
+            .unwrap()
+            .rating(Side::White)
+            .unwrap()
+            .scale
+    };
+    let [lichess, chesscom, fide] = [
+        RatingScale::Lichess,
+        RatingScale::Chesscom,
+        RatingScale::Fide,
+    ];
+    for (tags, scale) in [
+        (r#"[Site "https://lichess.org/abcd1234"]"#, lichess),
+        (r#"[Site "Chess.com"]"#, chesscom),
+        (r#"[Link "https://www.chess.com/game/live/1"]"#, chesscom),
+        (r#"[Site "chess.com INT"]"#, fide),
+        (r#"[Site "https://lichess.org/broadcast/a/b"]"#, fide),
+        (r#"[BlackFideId "1503014"]"#, fide),
+        (r#"[WhiteElo "1650 (FIDE)"]"#, fide),
+    ] {
+        assert_eq!(rating(tags, None), scale, "{tags}");
+        assert_eq!(rating(tags, Some(lichess)), scale, "{tags}");
+    }
+    for (tags, scale) in [(r#"[Site "Leeds ENG"]"#, fide), (r#"[Site "?"]"#, lichess)] {
+        assert_eq!(rating(tags, None), scale, "{tags}");
+        assert_eq!(rating(tags, Some(chesscom)), chesscom, "{tags}");
     }
 }
 

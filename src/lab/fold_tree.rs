@@ -25,7 +25,7 @@ pub(super) fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
     let workbench = Workbench::new(Options::default());
     let control = Control::default();
     let folding = sources.fold(&workbench, &control, Tree::default(), move |tree, found| {
-        tree.add_game(&found.record.game, found.record.date(), plies);
+        tree.add_game(&found.record.game, None, plies);
     });
     let runtime = tokio::runtime::Builder::new_current_thread().build()?;
     let tree = runtime.block_on(folding)?;

@@ -71,20 +71,17 @@ impl Seat {
             Ok(rating) => Some(rating),
             Err(_) if rating == "auto" => None,
             Err(_) => refuse!(
-                "write a rating after human:, as in human:1500, not \"{}\"",
+                "write a rating after human:, as in human:1500 or human:chesscom:1100, not \"{}\"",
                 excerpt(rating)
             ),
         };
-        let options = Options {
-            rating,
-            ..workbench.options().clone()
-        };
+        let options = workbench.options().clone().with_rating(rating);
         let analyser = workbench.analyser_for(&options)?;
         let control = Control::default();
         let reading = games.read((!side).into(), &options, workbench, &control);
         let opponent = reading.await?;
-        let rating = opponent.player.rating;
-        if !COVERED_RATINGS.contains(&rating) {
+        let rating = opponent.player.own_rating();
+        if !COVERED_RATINGS.contains(&opponent.player.rating) {
             tracing::warn!("{}", beyond_the_data(&format!("the rating {rating} is")));
         }
         workbench.engine(&options)?.pool.introduction().await?;

@@ -101,7 +101,8 @@ pub(super) async fn reply(
 ) -> Result<Json<Choice>, ApiError> {
     let state = query.line()?.end();
     let options = query.analysis.options_with_any_rating(&daemon)?;
-    let rating = options.rating.unwrap_or(Opponent::USUAL_RATING);
+    let options = daemon.engines.workbench.with_defaults(&options)?;
+    let rating = options.given_rating().unwrap_or_default();
     let opponent = Opponent::anyone(settings::player(rating, options.time_control)?);
     let partner = SparringPartner::new(&query::analyser(&daemon, &options)?, &opponent);
     let _ticket = daemon.admission.admit(peer.client(false))?;

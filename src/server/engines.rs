@@ -27,7 +27,7 @@ pub(super) struct EngineList {
     depth: Option<u8>,
     /// Its default number of nodes, if it has that instead.
     nodes: Option<u64>,
-    /// The daemon's own, if it has one.
+    /// The daemon's own on Lichess's scale, if it has one.
     rating: Option<u16>,
     max_depth: u8,
     max_nodes: u64,
@@ -99,7 +99,8 @@ impl Engines {
             name: name.clone(),
             default: index == 0,
         };
-        let limit = self.workbench.analyser()?.settings.limit;
+        let settings = self.workbench.analyser()?.settings;
+        let limit = settings.limit;
         Ok(EngineList {
             schema: SCHEMA,
             engines: self.names.iter().enumerate().map(named).collect(),
@@ -111,7 +112,7 @@ impl Engines {
                 Limit::Nodes(nodes) => Some(nodes),
                 _ => None,
             },
-            rating: self.workbench.options().rating,
+            rating: settings.player.map(|player| player.rating),
             max_upload_bytes: UPLOAD_BYTES,
             max_depth: limits.depth,
             max_nodes: limits.nodes,

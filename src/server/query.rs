@@ -7,13 +7,15 @@ use serde::Deserialize;
 
 use super::{error::ApiError, limits, state::Daemon};
 use crate::{
-    analysis::{Analyser, settings},
+    analysis::Analyser,
     app::{Options, sources::remarks},
     chess::{dialect::Dialect, language::Language, line::Line, pgn::Game, typed},
     engine::{
         config::{checked_depth, checked_nodes},
         evaluator::Limit,
     },
+    human::scale::TypedRating,
+    input::clock,
     metric::classify::Scale,
 };
 
@@ -57,7 +59,7 @@ pub(super) struct AnalysisQuery {
     metrics: Option<bool>,
     rating: Option<Rating>,
     likely: Option<bool>,
-    /// In seconds, such as 600+0.
+    /// Such as 10+0 or 3+2. A base time of 180 or more counts seconds.
     time_control: Option<String>,
     /// The name, in the config, of an lc0 with Maia's weights.
     human_model: Option<String>,
@@ -71,14 +73,14 @@ enum Moves {
     Text(String),
 }
 
-/// From 100 to 4000. A batch may ask for each player's own.
+/// From 100 to 4000 on Lichess's scale, or as chesscom:1100 or fide:1650. A batch may ask for each player's own.
 #[derive(Deserialize, JsonSchema)]
 #[serde(
     untagged,
-    expecting = "rating must be a whole number from 100 to 4000, or \"auto\" in a batch"
+    expecting = "rating must be a whole number from 100 to 4000, a text such as \"chesscom:1100\" or \"fide:1650\", or \"auto\" in a batch"
 )]
 enum Rating {
-    Fixed(u16),
+    Fixed(TypedRating),
     Word(Auto),
 }
 
@@ -137,7 +139,8 @@ impl AnalysisQuery {
     /// The daemon's options, except where the request has its own.
     pub(super) fn options(&self, daemon: &Daemon) -> Result<Options, ApiError> {
         let options = self.options_with_any_rating(daemon)?;
-        if options.likely && options.rating.is_none() && !self.has_auto_rating() {
+        let rating = daemon.engines.workbench.with_defaults(&options)?.rating;
+        if options.likely && rating.is_none() && !self.has_auto_rating() {
             return Err(ApiError::BadRequest("likely needs a rating".to_owned()));
         }
         Ok(options)
@@ -163,13 +166,12 @@ impl AnalysisQuery {
         options.exhaustive = self.exhaustive.unwrap_or(options.exhaustive);
         options.metrics = self.metrics.unwrap_or(options.metrics);
         if let Some(Rating::Fixed(rating)) = self.rating {
-            options.rating = Some(rating);
+            options = options.with_rating(Some(rating.0));
         }
         options.likely = self.likely.unwrap_or(options.likely);
         if let Some(text) = &self.time_control {
-            let advice =
-                || ApiError::BadRequest("time_control is in seconds, such as \"600+0\"".to_owned());
-            options.time_control = Some(settings::time_control(text).ok_or_else(advice)?);
+            let refusal = |advice| ApiError::BadRequest(format!("for time_control, {advice}"));
+            options.time_control = Some(clock::typed(text).map_err(refusal)?);
         }
         if let Some(name) = &self.human_model {
             options.human_model = Some(daemon.engines.configured(name)?);

@@ -12,6 +12,7 @@ use crate::{
         sources::{Source, Sources},
     },
     chess::language::Language,
+    human::scale::RatingScale,
     input::{Assumptions, Day, clock::ClockUnit, filters::Filters},
     text::excerpt,
 };
@@ -25,6 +26,8 @@ pub(super) struct SourceQuery {
     speed: Option<String>,
     #[serde(alias = "clock-unit")]
     clock_unit: Option<ClockUnit>,
+    /// Of the ratings in games that do not show it.
+    rating_scale: Option<RatingScale>,
     /// Of an upload that is not UTF-8, such as windows-1251.
     encoding: Option<String>,
 }
@@ -129,6 +132,7 @@ impl SourceQuery {
             assumptions: Assumptions {
                 language,
                 clock_unit: self.clock_unit,
+                rating_scale: self.rating_scale,
                 encoding: (self.encoding.as_deref())
                     .map(|name| parse("encoding", name))
                     .transpose()?,

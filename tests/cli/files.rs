@@ -89,13 +89,13 @@ fn a_given_encoding_settles_names_that_are_too_short_to_tell() {
 fn a_clock_is_read_or_warned_of() {
     for (clock, flag, seconds, warning) in [
         ("G/90+30", "", "5400+30", ""),
-        ("60+30", "", "60+30", "--clock-unit minutes"),
-        ("60+30", "--clock-unit minutes", "3600+30", ""),
+        ("60+30", "", "3600+30", ""),
+        ("60+0", "--clock-unit minutes", "3600+0", ""),
         ("60+30", "--clock-unit seconds", "60+30", ""),
-        ("slow", "--time-control 900+5", "900+5", "cannot be read"),
+        ("slow", "--time-control 15+5", "900+5", "cannot be read"),
     ] {
         let sandbox = with_games(&format!(
-            "[BlackElo \"2110 (FIDE)\"]\n[TimeControl \"{clock}\"]\n\n1. e4 *"
+            "[BlackElo \"2110 (club)\"]\n[TimeControl \"{clock}\"]\n\n1. e4 *"
         ));
         let (row, notes) = last_row(
             &sandbox,
@@ -112,16 +112,12 @@ fn a_clock_is_read_or_warned_of() {
 #[test]
 fn filters_say_what_they_could_not_judge_and_belong_to_a_checkpoint() {
     let sandbox = with_games("[TimeControl \"90+30\"] e4 *\n[Event \"x\"] d4 *\n");
-    let (rows, notes) = sandbox.ends_with(0, &format!("{LAST} --dry-run --speed classical"));
+    let (rows, notes) = sandbox.ends_with(0, &format!("{LAST} --dry-run --speed bullet"));
     assert_eq!(rows, "");
-    for part in [
-        "readable clock: 1",
-        "--clock-unit",
-        "no record of games matches",
-    ] {
+    for part in ["readable clock: 1", "no record of games matches"] {
         assert!(notes.contains(part), "{notes}");
     }
-    let flags = "--dry-run --speed classical --clock-unit minutes";
+    let flags = "--dry-run --speed classical";
     assert_eq!(last_row(&sandbox, 0, flags).0["source"]["record"], 1);
 
     sandbox.text("batch games --dry-run --last 1 -o out.csv");
@@ -131,6 +127,27 @@ fn filters_say_what_they_could_not_judge_and_belong_to_a_checkpoint() {
     for flag in ["--last 0", "--since 9/3/2024", "--speed fast"] {
         sandbox.refuses(2, &format!("batch games {flag}"), &["invalid value"]);
     }
+}
+
+#[test]
+fn a_batch_finds_its_player_and_their_latest_games_as_a_review_does() {
+    let games = [
+        ("Pérez, José", "25.03.2021"),
+        ("Jose Perez", "08.03.2021"),
+        ("Perez,J", "01.04.2021"),
+        ("Perez, Ana", "01.01.2024"),
+    ];
+    let games = games.map(|(name, date)| format!("[Black \"{name}\"] [Date \"{date}\"] e4 *\n"));
+    let sandbox = with_games(&games.concat());
+    let run = "batch - --dry-run --format jsonl --player 'jose perez' --last 2";
+    let mut command = sandbox.command(run);
+    let output = command
+        .stdin(fs::File::open(sandbox.path("games")).unwrap())
+        .output();
+    let rows = json_lines(&String::from_utf8(output.unwrap().stdout).unwrap());
+    let records = Vec::from_iter(rows.iter().map(|row| &row["source"]["record"]));
+    assert_eq!(records, [1, 3]);
+    sandbox.refuses(2, "batch games --player Perez", &["Perez, Ana", "several"]);
 }
 
 #[test]

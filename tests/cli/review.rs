@@ -84,10 +84,31 @@ fn errors_in_time_trouble_are_a_weakness_only_beyond_chance() {
 }
 
 #[test]
+fn a_daily_game_has_no_time_trouble() {
+    let moves = MATED
+        .replace("e5", "e5 {[%clk 0:09:00]}")
+        .replace("Nc6", "Nc6 {[%clk 0:00:05]}");
+    for (tags, has_clocks) in [
+        ("[TimeControl \"600\"]", true),
+        ("[TimeControl \"1/86400\"]", false),
+        ("[Event \"Rated correspondence game\"]", false),
+    ] {
+        let report =
+            with_games(&game("A", tags, &moves)).json("review games.pgn -d 2 --player pupil");
+        assert_eq!(
+            !items(&report["time_left"]).is_empty(),
+            has_clocks,
+            "{tags}"
+        );
+    }
+}
+
+#[test]
 fn what_is_left_out_is_counted_and_explained() {
     let chess960 = "[Variant \"Chess960\"]\n[FEN \"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBKQBNR w KQkq - 0 1\"]\n";
     let games = [
         rated("A", MATED),
+        game("B", "", QUIET),
         game("B", "", QUIET),
         rated("C", "1. e4 e5 1-0"),
         game("D", chess960, "1. e4 e5 *"),
@@ -97,7 +118,7 @@ fn what_is_left_out_is_counted_and_explained() {
     let report: Value = serde_json::from_str(&json).unwrap();
     assert_eq!(
         report["left_out"],
-        json!({"short": 1, "variants": 1, "unreadable": 1})
+        json!({"short": 1, "variants": 1, "unreadable": 1, "copies": 1, "forfeits": 0, "odds": 0, "computers": 0})
     );
     assert!(
         report["games"] == 2 && json.contains("Games without a rating: 1"),

@@ -24,6 +24,10 @@ pub struct State {
     /// Each request's head.
     pub requests: Vec<String>,
     pub games_sent: usize,
+    /// Lichess's streams end without a sign after so many games.
+    pub longest_stream: Option<u64>,
+    /// Clients whose user agent names no contact are turned away.
+    pub wants_contact: bool,
 }
 
 pub struct Game {
@@ -32,6 +36,7 @@ pub struct Game {
     pub speed: &'static str,
     pub variant: &'static str,
     pub is_over: bool,
+    pub is_against_bot: bool,
 }
 
 pub enum Trouble {
@@ -55,6 +60,7 @@ impl Game {
             speed: "blitz",
             variant: "standard",
             is_over: true,
+            is_against_bot: false,
         }
     }
 
@@ -72,11 +78,15 @@ impl Game {
 
     fn on_lichess(&self) -> Value {
         let player = |name: &str| json!({"user": {"name": name, "id": name}, "rating": 1700});
+        let mut opponent = player(&self.day.to_string());
+        if self.is_against_bot {
+            opponent["user"]["title"] = "BOT".into();
+        }
         json!({
             "id": format!("game{:04}", self.day), "rated": true, "variant": self.variant,
             "speed": self.speed, "perf": self.speed, "createdAt": self.seconds() * 1000,
             "status": if self.is_over { "draw" } else { "started" },
-            "players": {"white": player("ann"), "black": player(&self.day.to_string())},
+            "players": {"white": player("ann"), "black": opponent},
             "moves": "e4 c5", "clock": {"initial": 300, "increment": 3, "totalTime": 420},
         })
     }
@@ -152,11 +162,19 @@ impl State {
     fn answer(&mut self, head: &str, address: &str) -> (String, String) {
         let target = head.split(' ').nth(1).unwrap();
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
+        if self.wants_contact && !head.contains("contact: ") {
+            if path.starts_with("/api/games/") {
+                return ("404 Not Found".to_owned(), "<html>".to_owned());
+            } else if path.starts_with("/pub/") {
+                return ("403 Forbidden".to_owned(), String::new());
+            }
+        }
         let body = match path.split('/').collect::<Vec<_>>()[1..] {
             ["api", "games", "user", "ann"] if head.contains("application/x-ndjson") => {
                 self.stream(query)
             }
             ["api", "games", "user", "idle" | "gone"] => String::new(),
+            ["api", "user", name @ ("ann" | "idle")] => json!({"id": name}).to_string(),
             ["api", "user", "gone"] => json!({"id": "gone", "disabled": true}).to_string(),
             ["pub", "player", "ann", "games", "archives"] => {
                 let month =
@@ -196,7 +214,9 @@ impl State {
                     .get("perfType")
                     .is_none_or(|types| types.split(',').any(|one| one == game.speed))
             })
-            .take(number("max", u64::MAX) as usize)
+            // A request with `perfType` goes to a search index, which lacks the latest game.
+            .skip(usize::from(query.contains_key("perfType")))
+            .take(number("max", u64::MAX).min(self.longest_stream.unwrap_or(u64::MAX)) as usize)
             .map(|game| format!("{}\n", game.on_lichess()))
             .collect();
         self.games_sent += lines.len();

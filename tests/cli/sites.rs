@@ -1,6 +1,10 @@
 //! Games from Lichess and chess.com. Every test's config sends both to its own mock.
 
-use std::time::{Duration, Instant};
+use std::{
+    io::{self, Read, Write},
+    net::{TcpListener, TcpStream},
+    time::{Duration, Instant},
+};
 
 use serde_json::{Value, json};
 
@@ -153,6 +157,124 @@ fn each_kind_of_failure_has_its_message() {
         }
         assert_eq!(mock.state().requests, [""; 0]);
     }
+}
+
+#[test]
+fn the_users_of_both_sites_are_one_person_whose_latest_real_games_count() {
+    let (sandbox, mock) = with_blitz_on(1..=8);
+    for game in &mut mock.state().games[5..] {
+        game.is_against_bot = true;
+    }
+    let prepare = "prepare --side black --size 1 -d 1 --games lichess:ann";
+    let report = sandbox.json(&format!("{prepare} --last 4"));
+    assert_eq!(report["opponent"]["games"], 4);
+    assert!(report["notes"].to_string().contains("coach left out: 3"));
+
+    let report = sandbox.json(&format!("{prepare} --games chesscom:ann"));
+    let opponent = &report["opponent"];
+    assert_eq!(
+        [&opponent["name"], &opponent["rating"]],
+        [&json!("ann"), &json!(1700)]
+    );
+    assert_eq!(opponent["games"], 5 + 8);
+}
+
+#[test]
+fn a_stream_that_ends_early_leaves_no_gap() {
+    let (sandbox, mock) = with_blitz_on(1..=7);
+    mock.state().longest_stream = Some(3);
+    let all = [7, 6, 5, 4, 3, 2, 1];
+    assert_eq!(days(&sandbox, "lichess:ann --speed blitz"), all);
+    mock.games_sent();
+    assert_eq!(days(&sandbox, "lichess:ann"), all);
+    assert_eq!(mock.games_sent(), 0);
+}
+
+#[test]
+fn what_was_wrongly_stored_as_covered_is_fetched_again() {
+    let (sandbox, _mock) = with_blitz_on([1, 35, 70]);
+    for source in SOURCES {
+        days(&sandbox, source);
+    }
+    let store = rusqlite::Connection::open(sandbox.path("line_sharpness/games.sqlite")).unwrap();
+    let gaps = "UPDATE spans SET speeds = 'blitz'; UPDATE months SET etag = NULL;
+        DELETE FROM games WHERE id IN ('game0035', '2024/02/000000')";
+    store.execute_batch(gaps).unwrap();
+    for source in SOURCES {
+        assert_eq!(
+            days(&sandbox, &format!("{source} --speed blitz")),
+            [70, 35, 1]
+        );
+    }
+}
+
+#[test]
+fn a_month_that_is_not_given_is_named_and_asked_for_again() {
+    for status in ["404 Not Found", "410 Gone"] {
+        let (sandbox, mock) = with_blitz_on([1, 35, 70]);
+        let troubles = [Trouble::None, Trouble::None, Trouble::Status(status)];
+        mock.state().troubles.extend(troubles);
+        let (listing, notes) = sandbox.ends_with(0, &format!("{LIST} chesscom:ann"));
+        assert_eq!(days_in(&listing), [70, 1]);
+        assert!(notes.contains("from 2024/02"), "{notes}");
+        assert_eq!(days(&sandbox, "chesscom:ann"), [70, 35, 1]);
+    }
+}
+
+#[test]
+fn a_site_that_wants_a_contact_is_not_said_to_lack_the_user() {
+    let (sandbox, mock) = with_blitz_on([1]);
+    mock.state().wants_contact = true;
+    for source in SOURCES {
+        sandbox.refuses(1, &format!("{LIST} {source}"), &["refuses", "`contact`"]);
+    }
+    let config = "line_sharpness/engines.toml";
+    sandbox.write(config, sandbox.read(config) + "contact = 'ann@example.org'");
+    for source in SOURCES {
+        assert_eq!(days(&sandbox, source), [1]);
+    }
+}
+
+/// A SOCKS 5 proxy on loopback, which joins every client to this address.
+fn socks_proxy_to(address: &str) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let proxy = format!("socks5://{}", listener.local_addr().unwrap());
+    let target = address.trim_start_matches("http://").to_owned();
+    std::thread::spawn(move || {
+        for mut client in listener.incoming().map(Result::unwrap) {
+            let mut greeting = [0; 2];
+            client.read_exact(&mut greeting).unwrap();
+            client.read_exact(&mut vec![0; greeting[1].into()]).unwrap();
+            client.write_all(&[5, 0]).unwrap();
+            client.read_exact(&mut [0; 10]).unwrap();
+            client.write_all(&[5, 0, 0, 1, 0, 0, 0, 0, 0, 0]).unwrap();
+            let mut site = TcpStream::connect(&target).unwrap();
+            let mut ends = (client.try_clone().unwrap(), site.try_clone().unwrap());
+            std::thread::spawn(move || io::copy(&mut ends.0, &mut ends.1));
+            let _ = io::copy(&mut site, &mut client);
+        }
+    });
+    proxy
+}
+
+#[test]
+fn a_proxy_is_used_or_refused_and_never_bypassed() {
+    let (_, behind_proxy) = with_blitz_on([2]);
+    let (sandbox, direct) = with_blitz_on([1]);
+    let through = |proxy: &str| {
+        let mut command = sandbox.command(&format!("{LIST} lichess:ann"));
+        command.env_remove("NO_PROXY").env_remove("no_proxy");
+        command.env("ALL_PROXY", proxy).output().unwrap()
+    };
+    let refused = through("socks6://ann:secret@127.0.0.1:1");
+    let message = String::from_utf8(refused.stderr).unwrap();
+    assert!(
+        message.contains("ALL_PROXY") && !message.contains("secret"),
+        "{message}"
+    );
+    let listing = through(&socks_proxy_to(&behind_proxy.address)).stdout;
+    assert_eq!(days_in(&String::from_utf8(listing).unwrap()), [2]);
+    assert_eq!(direct.state().requests, [""; 0]);
 }
 
 #[test]

@@ -80,7 +80,12 @@ impl FileBatch<'_> {
             Some(output) if self.resumes && sidecar_of(output).is_some() => Purpose::Resuming,
             Some(_) => Purpose::Checkpoint,
         };
-        let opening = self.sources.open_for(purpose, self.workbench, control);
+        let opening = self.sources.open_for(
+            purpose,
+            self.options.player.as_deref(),
+            self.workbench,
+            control,
+        );
         let opened = opening.await?;
         let analyser = (!self.is_dry_run)
             .then(|| self.workbench.analyser())

@@ -12,7 +12,7 @@ use crate::{
     app::sources::remarks::{self, Warnings},
     error::Error,
     report::batch::{BatchFormat, BatchReport},
-    study::{batch::Plan, ratings},
+    study::batch::Plan,
 };
 
 #[derive(Debug)]
@@ -52,7 +52,6 @@ pub(super) struct Results {
     planned_positions: usize,
     analysed_positions: usize,
     unrated: u64,
-    foreign_ratings: u64,
     beyond_the_data: bool,
 }
 
@@ -70,7 +69,6 @@ impl Results {
             planned_positions: 0,
             analysed_positions: 0,
             unrated: 0,
-            foreign_ratings: 0,
             beyond_the_data: false,
         }
     }
@@ -101,13 +99,6 @@ impl Results {
             tracing::warn!(
                 "{} of the records lack a player's rating, and 1500 stands in for it",
                 self.unrated
-            );
-        }
-        if self.foreign_ratings > 0 {
-            tracing::warn!(
-                "{} of the records are not from Lichess, {}",
-                self.foreign_ratings,
-                ratings::FOREIGN
             );
         }
         if self.beyond_the_data {
@@ -168,7 +159,6 @@ impl Sink for Results {
         }
         self.analysed_positions += 1;
         self.unrated += u64::from(index == 0 && plan.lacks_rating());
-        self.foreign_ratings += u64::from(index == 0 && plan.has_foreign_rating());
         self.beyond_the_data |= plan.positions[index].player.is_some()
             && analysis.risk.as_ref().is_some_and(Risk::is_beyond_the_data);
         let out = &mut self.output.stream;

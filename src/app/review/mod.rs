@@ -2,16 +2,16 @@
 
 mod selection;
 
-use self::selection::Selection;
+use self::selection::ChosenGames;
 use super::{
     options::Options,
-    sources::Sources,
+    sources::{Sources, Whose},
     task::{Control, Progress, Task},
     workbench::Workbench,
 };
 use crate::{
     analysis::Analyser,
-    error::{Result, refuse},
+    error::Result,
     report::{format::WithNotes, review::Reviewed},
     study::{explorer::Explorer, review::Reviewer},
 };
@@ -24,15 +24,16 @@ pub(crate) struct ReviewRequest {
 
 pub(crate) struct Reviewing {
     analyser: Analyser,
-    selection: Selection,
+    selection: ChosenGames,
 }
 
 impl ReviewRequest {
     pub(crate) fn check(&self) -> Result<()> {
-        if (self.player.as_ref()).is_some_and(|name| !name.contains(char::is_alphanumeric)) {
-            refuse!("the player's name is empty");
-        }
-        Ok(())
+        self.whose().map(drop)
+    }
+
+    fn whose(&self) -> Result<Whose> {
+        Whose::named(self.player.as_deref(), "player")
     }
 
     /// Reads the games, which takes no engine. The options' rating and clock come before theirs.
@@ -43,9 +44,8 @@ impl ReviewRequest {
         workbench: &Workbench,
         control: &Control,
     ) -> Result<Reviewing> {
-        self.check()?;
-        let reading = selection::read(self.games, self.player, workbench, control);
-        let selection = reading.await?.select(options, &control.notes)?;
+        let whose = self.whose()?;
+        let selection = selection::read(self.games, whose, options, workbench, control).await?;
         Ok(Reviewing {
             analyser,
             selection,

@@ -1,13 +1,20 @@
 //! Where a command's games come from: files, stdin, a request's text, or a user of a site.
 
+mod choice;
+mod games;
 mod opened;
 pub(crate) mod remarks;
 mod request;
 mod source;
+mod survey;
+#[cfg(test)]
+mod tests;
 
-pub(super) use self::request::Purpose;
 pub(crate) use self::{
-    opened::Opened,
-    request::{Found, Sources},
+    choice::Time,
+    games::PersonsGame,
+    opened::{Found, Opened},
+    request::{Purpose, Sources},
     source::Source,
+    survey::Whose,
 };

@@ -1,6 +1,7 @@
 //! Sources that are ready to be read.
 
 use std::{
+    collections::BTreeSet,
     fs::File,
     io::{self, Cursor, Read},
     path::PathBuf,
@@ -10,31 +11,56 @@ use std::{
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
-use super::remarks;
+use super::remarks::{self, Warnings};
 use crate::{
+    app::task::Control,
+    chess::side::Side,
     error::{Error, Result},
-    input::{Assumptions, RawRecord, Records, filters::Filters, sites::Account},
+    input::{
+        Assumptions, RawRecord, Record, Records,
+        day::DateOrder,
+        filters::Filters,
+        roster,
+        sites::{Account, Download},
+    },
     note::Notes,
     text::printable,
 };
 
 #[derive(Clone)]
 pub(crate) struct Opened {
-    inputs: Arc<[Input]>,
-    filters: Filters,
-    assumptions: Assumptions,
-    notes: Notes,
+    pub(super) inputs: Vec<Input>,
+    pub(super) filters: Filters,
+    pub(super) assumptions: Assumptions,
+    pub(super) notes: Notes,
 }
 
+/// A record that was read, and where it is from.
+pub(crate) struct Found {
+    pub source: Arc<str>,
+    /// In its source, from 1.
+    pub number: u64,
+    pub record: Record,
+}
+
+#[derive(Clone)]
 pub(super) struct Input {
-    name: Arc<str>,
+    pub name: Arc<str>,
     body: Body,
-    /// A download holds only the wanted games.
-    is_filtered: bool,
+    /// Whose download it is. A download holds only games of the wanted days and speeds.
+    pub account: Option<Account>,
+    /// The download has as many games as were asked for, so the site may have more.
+    pub has_more_online: bool,
     /// Empty unless it was asked for.
     sha256: String,
+    pub dates: DateOrder,
+    /// How it writes the name of the person whose games are wanted.
+    pub spellings: BTreeSet<String>,
+    /// The numbers of the only records that are wanted.
+    pub chosen: Option<Arc<BTreeSet<u64>>>,
 }
 
+#[derive(Clone)]
 enum Body {
     Stdin,
     Pipe(PathBuf),
@@ -48,8 +74,12 @@ impl Input {
         Self {
             name: printable(name).into(),
             body,
-            is_filtered: false,
+            account: None,
+            has_more_online: false,
             sha256: String::new(),
+            dates: DateOrder::default(),
+            spellings: BTreeSet::new(),
+            chosen: None,
         }
     }
 
@@ -81,26 +111,53 @@ impl Input {
         Ok(Self::new(&name, body))
     }
 
-    pub(super) fn downloaded(account: &Account, games: NamedTempFile) -> Self {
+    pub(super) fn downloaded(account: &Account, download: Download, filters: &Filters) -> Self {
+        let is_full = (filters.last).is_some_and(|last| download.games == u64::from(last.get()));
         Self {
-            is_filtered: true,
-            ..Self::new(&account.to_string(), Body::Temporary(games.into()))
+            account: Some(account.clone()),
+            has_more_online: is_full && download.gap.is_none(),
+            ..Self::new(&account.to_string(), Body::Temporary(download.file.into()))
         }
+    }
+
+    /// A pipe is copied to a temporary file.
+    pub(super) fn rereadable(mut self) -> Result<Self> {
+        if !self.can_be_read_twice() {
+            let copy = || {
+                let mut file = NamedTempFile::new()?;
+                io::copy(&mut self.reader()?, &mut file)?;
+                Ok(file)
+            };
+            self.body = Body::Temporary(copy().map_err(|cause| self.failure(cause))?.into());
+        }
+        Ok(self)
     }
 
     /// Refuses what is plainly no file of games, if it can be looked at without using it up.
     pub(super) fn checked(mut self, is_hashed: bool) -> Result<Self> {
         if is_hashed {
+            self = self.rereadable()?;
             self.hash().map_err(|cause| self.failure(cause))?;
         }
         if self.can_be_read_twice() {
-            // Its warnings come when it is read for real.
-            let silence = tracing::subscriber::NoSubscriber::new();
-            tracing::subscriber::with_default(silence, || {
-                self.records(Assumptions::default()).map(drop)
+            quietly(|| {
+                self.records(Assumptions::default(), &Notes::default())
+                    .map(drop)
             })?;
         }
         Ok(self)
+    }
+
+    fn sides_of_person(&self, raw: &RawRecord) -> Vec<Side> {
+        if self.spellings.is_empty() {
+            return Vec::new();
+        }
+        let tags = raw.tags();
+        let is_theirs = |side: &Side| {
+            let name = tags.get(side.name());
+            name.is_some_and(|name| self.spellings.contains(&roster::spelling(name)))
+        };
+        Vec::from_iter(Side::BOTH.into_iter().filter(is_theirs))
     }
 
     fn can_be_read_twice(&self) -> bool {
@@ -120,17 +177,16 @@ impl Input {
         })
     }
 
-    fn records(&self, assumptions: Assumptions) -> Result<Records<'static>> {
+    pub(super) fn records(
+        &self,
+        assumptions: Assumptions,
+        notes: &Notes,
+    ) -> Result<Records<'static>> {
         let reader = self.reader().map_err(|cause| self.failure(cause))?;
-        Records::open(reader, &self.name, assumptions)
+        Records::open(reader, &self.name, assumptions, notes)
     }
 
     fn hash(&mut self) -> io::Result<()> {
-        if !self.can_be_read_twice() {
-            let mut copy = NamedTempFile::new()?;
-            io::copy(&mut self.reader()?, &mut copy)?;
-            self.body = Body::Temporary(copy.into());
-        }
         let mut reader = self.reader()?;
         let mut hash = Sha256::new();
         let mut buffer = vec![0; 1 << 16];
@@ -146,21 +202,12 @@ impl Input {
     }
 }
 
-impl Opened {
-    pub(super) fn new(
-        inputs: Vec<Input>,
-        filters: Filters,
-        assumptions: Assumptions,
-        notes: Notes,
-    ) -> Self {
-        Self {
-            inputs: inputs.into(),
-            filters,
-            assumptions,
-            notes,
-        }
-    }
+/// For a look ahead at a source. Its warnings come when it is read for real.
+pub(super) fn quietly<T>(work: impl FnOnce() -> T) -> T {
+    tracing::subscriber::with_default(tracing::subscriber::NoSubscriber::new(), work)
+}
 
+impl Opened {
     /// Each source's name and SHA-256.
     pub(in crate::app) fn digests(&self) -> impl Iterator<Item = (&str, &str)> {
         (self.inputs.iter()).map(|input| (&*input.name, input.sha256.as_str()))
@@ -176,26 +223,68 @@ impl Opened {
         &self,
         mut take: impl FnMut(usize, &Arc<str>, RawRecord) -> bool,
     ) -> Result<()> {
-        let none = Filters::default();
         for (index, input) in self.inputs.iter().enumerate() {
             let name = &input.name;
-            let mut records = input.records(self.assumptions)?.peekable();
-            if records.peek().is_none() {
+            let (mut records, mut kept, mut untold) = (0, 0, 0);
+            for mut raw in input.records(self.assumptions, &self.notes)? {
+                records += 1;
+                if raw.is_cut_off() {
+                    self.notes
+                        .gap(format!("{name} breaks off, so games may be missing"));
+                }
+                let is_admitted = match input.account {
+                    Some(_) => Some(true),
+                    None => self.filters.admit(&raw, input.dates),
+                };
+                untold += u64::from(is_admitted.is_none());
+                kept += u64::from(is_admitted == Some(true));
+                let is_chosen =
+                    (input.chosen.as_ref()).is_none_or(|chosen| chosen.contains(&raw.number));
+                if is_admitted == Some(true) && (is_chosen || raw.is_unreadable()) {
+                    raw.players_sides = input.sides_of_person(&raw);
+                    if !take(index, name, raw) {
+                        return Ok(());
+                    }
+                }
+            }
+            if records == 0 {
                 self.notes.warn(format!("{name} holds no records"));
-                continue;
-            }
-            let filters = if input.is_filtered {
-                &none
             } else {
-                &self.filters
-            };
-            let mut wanted = filters.apply(records);
-            if !wanted.by_ref().all(|raw| take(index, name, raw)) {
-                break;
+                self.notes
+                    .warn_of(remarks::about_filtering(name, kept, untold));
             }
-            self.notes
-                .warn_of(remarks::about_filtering(name, wanted.tally()));
         }
+        Ok(())
+    }
+
+    /// The same with each record read. Faults and doubts become notes.
+    pub(super) fn each_game(
+        &self,
+        control: &Control,
+        mut take: impl FnMut(usize, &RawRecord, Found) -> bool,
+    ) -> Result<()> {
+        let mut warnings = Warnings::default();
+        self.each_record(|index, source, raw| {
+            let read = raw.read(false);
+            let fault = read.as_ref().map_or_else(Some, |read| read.fault.as_ref());
+            if let Some(fault) = fault {
+                self.notes
+                    .fault(remarks::fault(source, &raw, fault, read.is_ok()));
+            }
+            let mut wants_more = true;
+            if let Ok(record) = read {
+                self.notes
+                    .warn_of(warnings.about(source, &raw, &record, true));
+                let found = Found {
+                    source: Arc::clone(source),
+                    number: raw.number,
+                    record,
+                };
+                wants_more = take(index, &raw, found);
+            }
+            wants_more && !control.is_stopped()
+        })?;
+        self.notes.warn_of(warnings.untold());
         Ok(())
     }
 }

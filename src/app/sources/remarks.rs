@@ -1,10 +1,11 @@
 //! What the user is told about how records were read, with the setting that settles each doubt.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
     chess::{dialect::Doubt, language::Language, pgn::Fault},
-    input::{RawRecord, Record, clock::Clock, filters::Tally},
+    human::scale::RatingScale,
+    input::{RawRecord, Record, clock::Clock},
     note::{setting, setting_to},
     study::batch::Plan,
     text::excerpt,
@@ -15,15 +16,29 @@ const TOLD_OF_EACH_KIND: u64 = 3;
 
 /// How many records have had each kind of warning, by the words for that kind.
 #[derive(Default)]
-pub(crate) struct Warnings(BTreeMap<&'static str, u64>);
+pub(crate) struct Warnings {
+    counts: BTreeMap<&'static str, u64>,
+    /// The scales whose conversion was told.
+    scales: BTreeSet<RatingScale>,
+}
 
 impl Warnings {
     pub(crate) fn about_plan(&mut self, plan: &Plan) -> Vec<String> {
         let Ok(record) = &plan.record else {
             return Vec::new();
         };
-        let uses_clock = (plan.positions.first()).is_some_and(|planned| planned.player.is_some());
-        self.about(&plan.file, &plan.raw, record, uses_clock)
+        let player = plan.positions.first().and_then(|planned| planned.player);
+        let mut told = self.about(&plan.file, &plan.raw, record, player.is_some());
+        if let Some(player) = player
+            && self.scales.insert(player.own_rating().scale)
+            && let Some(conversion) = player.own_rating().conversion(player.time_control())
+        {
+            let place = plan.raw.place(&plan.file, 0);
+            told.push(format!(
+                "{place}: ratings are converted, as here {conversion}"
+            ));
+        }
+        told
     }
 
     /// Those to be told now.
@@ -43,7 +58,7 @@ impl Warnings {
         });
         let mut told = Vec::new();
         for (kind, warning) in doubts.chain(uses_clock.then(|| clock(record)).flatten()) {
-            let count = self.0.entry(kind).or_default();
+            let count = self.counts.entry(kind).or_default();
             *count += 1;
             if *count <= TOLD_OF_EACH_KIND {
                 told.push(format!("{}: {warning}", raw.place(source, 0)));
@@ -54,7 +69,7 @@ impl Warnings {
 
     /// A count of those that were held back.
     pub(crate) fn untold(&self) -> Vec<String> {
-        let counts = self.0.iter();
+        let counts = self.counts.iter();
         counts
             .filter(|&(_, &count)| count > TOLD_OF_EACH_KIND)
             .map(|(kind, count)| format!("{count} records in all have {kind}"))
@@ -112,49 +127,23 @@ fn sentences(mut first: String, second: &str) -> String {
     first + second
 }
 
-fn clock_advice() -> String {
-    let [minutes, seconds] = ["minutes", "seconds"].map(|unit| setting_to("clock_unit", unit));
-    format!("{minutes} or {seconds} settles it")
-}
-
 fn clock(record: &Record) -> Option<(&'static str, String)> {
-    let text = || excerpt(record.field("TimeControl").unwrap_or_default());
-    match record.clock {
-        Clock::Absent | Clock::Known(_) => None,
-        Clock::Doubtful(_) => Some((
-            "a clock that may be in minutes",
-            format!(
-                "the clock \"{}\" is read as seconds, but may be minutes; {}",
-                text(),
-                clock_advice()
-            ),
-        )),
-        Clock::Unreadable => Some((
-            "a clock that cannot be read",
-            format!(
-                "the clock \"{}\" cannot be read, so {} or its default stands in",
-                text(),
-                setting("time_control")
-            ),
-        )),
-    }
+    (record.clock == Clock::Unreadable).then(|| {
+        let warning = format!(
+            "the clock \"{}\" cannot be read, so {} or its default stands in",
+            excerpt(record.field("TimeControl").unwrap_or_default()),
+            setting("time_control")
+        );
+        ("a clock that cannot be read", warning)
+    })
 }
 
-pub(super) fn about_filtering(source: &str, tally: Tally) -> Vec<String> {
-    let Tally {
-        kept,
-        untold,
-        doubtful_clocks,
-    } = tally;
+/// `untold` records gave no day or no clock to judge by.
+pub(super) fn about_filtering(source: &str, kept: u64, untold: u64) -> Vec<String> {
     let [since, speed] = ["since", "speed"].map(setting);
     let warnings = [
         (untold > 0).then(|| {
             format!("{source}: records left out for lack of a date or a readable clock: {untold}")
-        }),
-        (doubtful_clocks > 0).then(|| {
-            format!(
-                "{source}: records whose clock {speed} read as seconds, though it may be minutes: {doubtful_clocks}; {}", clock_advice()
-            )
         }),
         (kept == 0).then(|| format!("no record of {source} matches {since} and {speed}")),
     ];

@@ -1,10 +1,9 @@
 //! A command's sources, with which of their games it wants and how they are to be read.
 
-use std::sync::Arc;
+use std::num::NonZeroU32;
 
 use super::{
-    opened::{Input, Opened},
-    remarks::{self, Warnings},
+    opened::{Found, Input, Opened},
     source::Source,
 };
 use crate::{
@@ -14,9 +13,9 @@ use crate::{
     },
     error::{Error, Result},
     input::{
-        Assumptions, Record,
+        Assumptions,
         filters::Filters,
-        sites::{Account, Sites},
+        sites::{Account, Download, Sites},
     },
 };
 
@@ -28,7 +27,7 @@ pub(crate) struct Sources {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::app) enum Purpose {
+pub(crate) enum Purpose {
     Reading,
     /// Each source is hashed, so that a later run can tell whether it has changed.
     Checkpoint,
@@ -36,24 +35,8 @@ pub(in crate::app) enum Purpose {
     Resuming,
 }
 
-/// A record that was read, and where it is from.
-pub(crate) struct Found {
-    pub source: Arc<str>,
-    /// In its source, from 1.
-    pub number: u64,
-    pub record: Record,
-}
-
 impl Sources {
-    /// The name of the site's user, if all the games are one's.
-    pub(crate) fn only_account(&self) -> Option<&str> {
-        match &self.list[..] {
-            [Source::Account(account)] => Some(account.name()),
-            _ => None,
-        }
-    }
-
-    /// Adds every wanted game to `sum`, on a thread of its own. Faults and doubts become notes.
+    /// Adds every record, whoever played it, to `sum`, on a thread of its own. Faults and doubts become notes.
     /// A stop gives [`Error::Stopped`], so that a part is never taken for the whole.
     pub(crate) async fn fold<Sum: Send + 'static>(
         &self,
@@ -77,43 +60,21 @@ impl Sources {
         mut sum: Sum,
         mut add: impl FnMut(&mut Sum, Found) -> bool + Send + 'static,
     ) -> Result<Sum> {
-        let opened = self.open(workbench, control).await?;
-        let reader = control.clone();
+        let opening = self.open_inputs(Purpose::Reading, false, workbench, control);
+        let opened = opening.await?;
+        let watcher = control.clone();
         on_a_thread(control, move || {
-            let notes = &reader.notes;
-            let mut warnings = Warnings::default();
-            opened.each_record(|_, source, raw| {
-                let read = raw.read(false);
-                let fault = read.as_ref().map_or_else(Some, |read| read.fault.as_ref());
-                if let Some(fault) = fault {
-                    notes.fault(remarks::fault(source, &raw, fault, read.is_ok()));
-                }
-                let mut wants_more = true;
-                if let Ok(record) = read {
-                    notes.warn_of(warnings.about(source, &raw, &record, true));
-                    let found = Found {
-                        source: Arc::clone(source),
-                        number: raw.number,
-                        record,
-                    };
-                    wants_more = add(&mut sum, found);
-                }
-                wants_more && !reader.is_stopped()
-            })?;
-            notes.warn_of(warnings.untold());
+            opened.each_game(&watcher, |_, _, found| add(&mut sum, found))?;
             Ok(sum)
         })
         .await
     }
 
-    /// Checks that each source is there, and downloads what is new, before any work starts.
-    pub(crate) async fn open(&self, workbench: &Workbench, control: &Control) -> Result<Opened> {
-        self.open_for(Purpose::Reading, workbench, control).await
-    }
-
-    pub(in crate::app) async fn open_for(
+    /// Checks that each source is there, and downloads what is new.
+    pub(super) async fn open_inputs(
         &self,
         purpose: Purpose,
+        is_reread: bool,
         workbench: &Workbench,
         control: &Control,
     ) -> Result<Opened> {
@@ -125,18 +86,55 @@ impl Sources {
                 Source::Text { name, text } => Input::text(name, text),
                 Source::Upload { name, file } => Input::uploaded(name, file),
                 Source::Account(account) => {
-                    let sites = Sites::new(workbench.config()?.sites.clone());
-                    let filters = self.filters.clone();
-                    let watcher = control.clone();
-                    let work = move || download(&sites, &account, &filters, purpose, &watcher);
-                    on_a_thread(control, work).await?
+                    let last = self.filters.last;
+                    inputs.push(
+                        self.download(account, last, purpose, workbench, control)
+                            .await?,
+                    );
+                    continue;
                 }
             };
-            let check = move || input.checked(purpose != Purpose::Reading);
+            let check = move || {
+                let input = if is_reread {
+                    input.rereadable()?
+                } else {
+                    input
+                };
+                input.checked(purpose != Purpose::Reading)
+            };
             inputs.push(on_a_thread(control, check).await?);
         }
-        let (filters, notes) = (self.filters.clone(), control.notes.clone());
-        Ok(Opened::new(inputs, filters, self.assumptions, notes))
+        Ok(Opened {
+            inputs,
+            filters: self.filters.clone(),
+            assumptions: self.assumptions,
+            notes: control.notes.clone(),
+        })
+    }
+
+    /// The account's latest games, of the wanted days and speeds.
+    pub(super) async fn download(
+        &self,
+        account: Account,
+        last: Option<NonZeroU32>,
+        purpose: Purpose,
+        workbench: &Workbench,
+        control: &Control,
+    ) -> Result<Input> {
+        let sites = Sites::new(workbench.config()?.sites.clone());
+        let filters = Filters {
+            last,
+            ..self.filters.clone()
+        };
+        let watcher = control.clone();
+        on_a_thread(control, move || {
+            let download = download(&sites, &account, &filters, purpose, &watcher)?;
+            if let Some(gap) = &download.gap {
+                watcher.notes.gap(gap);
+            }
+            Input::downloaded(&account, download, &filters).checked(purpose != Purpose::Reading)
+        })
+        .await
     }
 }
 
@@ -146,11 +144,11 @@ fn download(
     filters: &Filters,
     purpose: Purpose,
     control: &Control,
-) -> Result<Input> {
+) -> Result<Download> {
     if purpose == Purpose::Resuming
         && let Some(kept) = sites.kept_games(account, filters)?
     {
-        return Ok(Input::downloaded(account, kept));
+        return Ok(kept);
     }
     let watcher = |games| {
         control.report(Progress::Downloading(Some(games)));
@@ -158,11 +156,11 @@ fn download(
     };
     let games = sites.games(account, filters, &watcher);
     control.report(Progress::Downloading(None));
-    Ok(Input::downloaded(account, games?))
+    games
 }
 
 /// A stop does not wait for the thread, which may be waiting for a pipe.
-async fn on_a_thread<T: Send + 'static>(
+pub(super) async fn on_a_thread<T: Send + 'static>(
     control: &Control,
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {

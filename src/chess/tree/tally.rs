@@ -6,6 +6,9 @@ use shakmaty::{ByColor, Color, KnownOutcome};
 /// A game counts half as much as one that was played this much later.
 /// `scripts/bench opponent --tuning` fits it.
 pub(crate) const HALF_LIFE_DAYS: f32 = 60.0;
+/// The latest so many games of a position count alike. So one game, whether its year is mistyped or
+/// it follows a long break, never outweighs all that came before.
+const RECENT_GAMES: usize = 3;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Tally {
@@ -14,7 +17,9 @@ pub(crate) struct Tally {
     pub wins: ByColor<u32>,
     pub draws: u32,
     pub last_played: Option<NaiveDate>,
-    /// The games that have a date, each faded by its age on `last_played`.
+    /// The days of the latest games, the latest first.
+    recent: [Option<NaiveDate>; RECENT_GAMES],
+    /// The other games that have a date, each faded by its age on the last of those days.
     faded: f32,
     undated: u32,
 }
@@ -31,9 +36,28 @@ impl Tally {
             self.undated += 1;
             return;
         };
-        let latest = self.last_played.map_or(date, |last| last.max(date));
-        self.faded = self.faded * fading(self.last_played, latest) + fading(Some(date), latest);
-        self.last_played = Some(latest);
+        let reference = self.recent[RECENT_GAMES - 1];
+        let mut displaced = Some(date);
+        for day in &mut self.recent {
+            if displaced > *day {
+                std::mem::swap(day, &mut displaced);
+            }
+        }
+        if let Some(day) = self.recent[RECENT_GAMES - 1].filter(|_| displaced.is_some()) {
+            self.faded = self.faded * fading(reference, day) + fading(displaced, day);
+        }
+        self.last_played = self.recent[0];
+    }
+
+    /// The day from which the games of a position's moves fade, given those moves' tallies.
+    pub(crate) fn fading_from(moves: impl Iterator<Item = Self>) -> Option<NaiveDate> {
+        let mut days = Vec::from_iter(moves.flat_map(|tally| tally.recent).flatten());
+        days.sort_unstable();
+        days.get(days.len().saturating_sub(RECENT_GAMES)).copied()
+    }
+
+    pub(crate) fn recent_days(&self) -> &[Option<NaiveDate>] {
+        &self.recent
     }
 
     /// The games that have a result.
@@ -48,10 +72,13 @@ impl Tally {
         (finished > 0).then(|| points / f64::from(finished))
     }
 
-    /// The number of games, each faded by its age on that day. One without a date counts in full.
+    /// The number of games, each faded by its age on that day. A later one counts in full, and so
+    /// does one without a date.
     pub(crate) fn weight_on(&self, day: Option<NaiveDate>) -> f64 {
-        let since = day.map_or(1.0, |day| fading(self.last_played, day));
-        f64::from(self.undated) + f64::from(self.faded * since)
+        let since = |played| day.map_or(1.0, |day| fading(played, day));
+        let recent = self.recent.into_iter().filter(Option::is_some);
+        let older = self.faded * since(self.recent[RECENT_GAMES - 1]);
+        f64::from(self.undated) + f64::from(recent.map(since).sum::<f32>() + older)
     }
 }
 

@@ -135,15 +135,15 @@ fn each_move_remembers_the_move_order_that_it_was_given_for() {
 #[test]
 fn older_games_fade_in_whatever_order_they_come() {
     let newest = NaiveDate::from_ymd_opt(2024, 12, 1).unwrap();
-    for ages in [[0, 60, 120], [120, 0, 60]] {
+    for ages in [[0, 60, 120, 180, 180], [180, 180, 120, 0, 60]] {
         let mut tree = of_games(&["e4"]);
         for age in ages {
             tree.add_game(&game("e4"), Some(newest - Days::new(age)), 1);
         }
         let tally = tree.tally(&after("e4"));
         assert_eq!(tally.last_played, Some(newest));
-        assert_eq!(tally.weight_on(Some(newest)), 1.0 + 1.75);
-        assert_eq!(tally.weight_on(Some(newest + Days::new(60))), 1.0 + 0.875);
+        assert_eq!(tally.weight_on(Some(newest)), 1.0 + 2.0);
+        assert_eq!(tally.weight_on(Some(newest + Days::new(60))), 1.0 + 1.0);
     }
 }
 

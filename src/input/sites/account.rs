@@ -13,7 +13,7 @@ use crate::{
 const LONGEST_NAME: usize = 50;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Site {
+pub(crate) enum Site {
     Lichess,
     Chesscom,
 }
@@ -21,18 +21,23 @@ pub(super) enum Site {
 /// A user of a site. The name holds nothing that means something in an address or a path.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Account {
-    pub(super) site: Site,
+    pub site: Site,
     /// In small letters, as both sites identify users.
     name: String,
 }
 
-/// The config's `[sites]` table: each site's base address.
+/// The config's `[sites]` table: each site's base address, and how the sites can reach the user.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Addresses {
     lichess: Option<Address>,
     chesscom: Option<Address>,
+    contact: Option<Contact>,
 }
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(try_from = "String")]
+struct Contact(String);
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "String")]
@@ -67,6 +72,16 @@ impl Account {
 }
 
 impl Addresses {
+    pub(super) fn user_agent(&self) -> String {
+        let contact = self.contact.as_ref();
+        let contact = contact.map(|Contact(contact)| format!("; contact: {contact}"));
+        format!(
+            "line_sharpness/{} (chess analysis{})",
+            env!("CARGO_PKG_VERSION"),
+            contact.unwrap_or_default()
+        )
+    }
+
     pub(super) fn of(&self, site: Site) -> &str {
         let (given, usual) = match site {
             Site::Lichess => (&self.lichess, "https://lichess.org"),
@@ -88,6 +103,18 @@ impl TryFrom<String> for Address {
             return Err("a site's address starts with https:// or http://, and has no query");
         }
         Ok(Self(text.trim_end_matches('/').to_owned()))
+    }
+}
+
+impl TryFrom<String> for Contact {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let fits_header = text.chars().all(|c| c == ' ' || c.is_ascii_graphic());
+        if text.trim().is_empty() || !fits_header {
+            return Err("a contact is an e-mail address or a user's name, in plain ASCII");
+        }
+        Ok(Self(text))
     }
 }
 

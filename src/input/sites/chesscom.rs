@@ -15,8 +15,13 @@ const DAY: i64 = 86_400_000;
 /// A month's longest, and the day for which the site may serve an old page, with one to spare.
 const UNTIL_FINAL: i64 = 33 * DAY;
 
-/// Goes back through the months that may have changed, until enough games are there.
-pub(super) fn update(client: &mut Client, store: &Store, name: &str) -> Result<(), Failure> {
+/// Goes back through the months that may have changed, until enough games are there. Gives the
+/// months that the site lists but does not send.
+pub(super) fn update(
+    client: &mut Client,
+    store: &Store,
+    name: &str,
+) -> Result<Vec<String>, Failure> {
     let list = client.get_object(&format!("/pub/player/{name}/games/archives"))?;
     let Some(addresses) = list["archives"].as_array() else {
         return Err(Failure::Unreachable(
@@ -29,6 +34,7 @@ pub(super) fn update(client: &mut Client, store: &Store, name: &str) -> Result<(
         .elapsed()
         .unwrap_or_default()
         .as_millis() as i64;
+    let mut missing = Vec::new();
     for (index, &(start, month)) in months.iter().enumerate() {
         if start + 31 * DAY <= store.since {
             break;
@@ -39,17 +45,7 @@ pub(super) fn update(client: &mut Client, store: &Store, name: &str) -> Result<(
             let is_final = index > 0 && now >= start + UNTIL_FINAL;
             match page(client, &path, month, known.etag) {
                 Ok((games, etag)) => store.add_month(&games, month, &Month { etag, is_final })?,
-                Err(Failure::Gone) => store.add_month(
-                    &[],
-                    month,
-                    &Month {
-                        etag: None,
-                        is_final: true,
-                    },
-                )?,
-                Err(Failure::NotFound) => {
-                    tracing::warn!("chess.com does not give the games of {month} at present")
-                }
+                Err(Failure::Gone | Failure::NotFound) => missing.push(month.to_owned()),
                 Err(Failure::Unreachable(cause)) if client.games_received > 0 => {
                     return Err(Failure::Cut(cause));
                 }
@@ -60,7 +56,7 @@ pub(super) fn update(client: &mut Client, store: &Store, name: &str) -> Result<(
             break;
         }
     }
-    Ok(())
+    Ok(missing)
 }
 
 /// A month's start and its name, such as `2024/03`. The rest of its address is not followed.
@@ -109,12 +105,7 @@ fn page(
     Ok((games, etag))
 }
 
-pub(super) fn is_closed(client: &Client, name: &str) -> bool {
-    client
-        .get_object(&format!("/pub/player/{name}"))
-        .is_ok_and(|player| {
-            player["status"]
-                .as_str()
-                .is_some_and(|status| status.starts_with("closed"))
-        })
+pub(super) fn is_closed(client: &Client, name: &str) -> Result<bool, Failure> {
+    let player = client.get_object(&format!("/pub/player/{name}"))?;
+    Ok((player["status"].as_str()).is_some_and(|status| status.starts_with("closed")))
 }

@@ -22,6 +22,8 @@ pub(super) enum Failure {
     /// An answer broke off, or is not what the site's docs describe.
     Cut(String),
     NotFound,
+    /// The site does not serve this client.
+    Forbidden,
     Gone,
     BadToken,
     Cancelled,
@@ -48,13 +50,17 @@ impl From<Error> for Failure {
 }
 
 impl<'a> Client<'a> {
-    pub(super) fn new(base: &'a str, watcher: Watcher<'a>) -> Self {
-        Self {
+    pub(super) fn new(
+        base: &'a str,
+        user_agent: &str,
+        watcher: Watcher<'a>,
+    ) -> Result<Self, Error> {
+        Ok(Self {
             base,
             watcher,
             games_received: 0,
-            transport: Transport::new(),
-        }
+            transport: Transport::new(user_agent).map_err(Error::Input)?,
+        })
     }
 
     pub(super) fn get(&self, path: &str, headers: &[(&str, &str)]) -> Result<Response, Failure> {
@@ -76,6 +82,7 @@ impl<'a> Client<'a> {
                 401 if headers.iter().any(|(name, _)| *name == "Authorization") => {
                     return Err(Failure::BadToken);
                 }
+                403 => return Err(Failure::Forbidden),
                 404 => return Err(Failure::NotFound),
                 410 => return Err(Failure::Gone),
                 429 if waits < MOST_WAITS && wait <= LONGEST_WAIT => {

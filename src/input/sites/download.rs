@@ -24,6 +24,15 @@ use crate::{
 
 const TOKEN_VARIABLE: &str = "LICHESS_TOKEN";
 
+/// The wanted games of one account.
+pub(crate) struct Download {
+    /// The latest comes first.
+    pub file: NamedTempFile,
+    pub games: u64,
+    /// Why some may be missing.
+    pub gap: Option<String>,
+}
+
 #[derive(Clone)]
 pub(crate) struct Sites {
     addresses: Addresses,
@@ -45,17 +54,18 @@ impl Sites {
         }
     }
 
-    /// A file of the wanted games, the latest first, after any new ones have been downloaded.
+    /// The wanted games, after any new ones have been downloaded.
     /// It blocks for as long as that takes.
     pub(crate) fn games(
         &self,
         account: &Account,
         filters: &Filters,
         watcher: Watcher,
-    ) -> Result<NamedTempFile> {
+    ) -> Result<Download> {
         let store = self.store(account, filters)?;
         let _turn = self.turn(account.site, watcher)?;
-        let mut client = Client::new(self.addresses.of(account.site), watcher);
+        let user_agent = self.addresses.user_agent();
+        let mut client = Client::new(self.addresses.of(account.site), &user_agent, watcher)?;
         let updated = match account.site {
             Site::Lichess => Lichess {
                 client: &mut client,
@@ -64,27 +74,38 @@ impl Sites {
                 speeds: &filters.speeds,
                 token: self.lichess_token.as_deref(),
             }
-            .update(),
+            .update()
+            .map(|()| Vec::new()),
             Site::Chesscom => chesscom::update(&mut client, &store, account.name()),
         };
         tracing::info!("{account}: games downloaded: {}", client.games_received);
-        let (file, count) = export(&store)?;
-        match updated {
-            Ok(()) if count > 0 => Ok(file),
-            Ok(()) => Err(no_games(account, filters, &client)),
-            Err(failure) => {
-                let can_do_without = matches!(
-                    failure,
-                    Failure::Unreachable(_) | Failure::NotFound | Failure::Gone
-                );
-                let error = explain(failure, account, &client);
-                if count == 0 || !can_do_without {
-                    return Err(error);
-                }
-                tracing::warn!("{error}; going on with the games that were kept: {count}");
-                Ok(file)
-            }
+        let kept = export(&store)?;
+        let error = match updated {
+            Ok(missing) if !missing.is_empty() => Error::Io(format!(
+                "{} does not give the games of {account} from {}",
+                account.site,
+                excerpt(&missing.join(", "))
+            )),
+            Ok(_) if kept.games == 0 => return Err(no_games(account, filters, &client)),
+            Ok(_) => return Ok(kept),
+            Err(
+                failure @ (Failure::Unreachable(_)
+                | Failure::NotFound
+                | Failure::Forbidden
+                | Failure::Gone),
+            ) => explain(failure, account, &client),
+            Err(failure) => return Err(explain(failure, account, &client)),
+        };
+        if kept.games == 0 {
+            return Err(error);
         }
+        let games = kept.games;
+        Ok(Download {
+            gap: Some(format!(
+                "{error}; going on with the games that were kept: {games}"
+            )),
+            ..kept
+        })
     }
 
     /// The same without the network, so that a run that is resumed sees the games that it began with.
@@ -92,9 +113,9 @@ impl Sites {
         &self,
         account: &Account,
         filters: &Filters,
-    ) -> Result<Option<NamedTempFile>> {
-        let (file, count) = export(&self.store(account, filters)?)?;
-        Ok((count > 0).then_some(file))
+    ) -> Result<Option<Download>> {
+        let kept = export(&self.store(account, filters)?)?;
+        Ok(Some(kept).filter(|kept| kept.games > 0))
     }
 
     fn directory(&self) -> Result<&Path> {
@@ -126,11 +147,15 @@ impl Sites {
     }
 }
 
-fn export(store: &Store) -> Result<(NamedTempFile, u64)> {
+fn export(store: &Store) -> Result<Download> {
     let file = NamedTempFile::new()
         .map_err(|cause| Error::file("write to", &std::env::temp_dir(), cause))?;
-    let count = store.export(&mut BufWriter::new(file.as_file()))?;
-    Ok((file, count))
+    let games = store.export(&mut BufWriter::new(file.as_file()))?;
+    Ok(Download {
+        file,
+        games,
+        gap: None,
+    })
 }
 
 fn explain(failure: Failure, account: &Account, client: &Client) -> Error {
@@ -144,10 +169,20 @@ fn explain(failure: Failure, account: &Account, client: &Client) -> Error {
             "the connection to {site} was cut while downloading {account} ({}). The games so far are kept: run it again to go on",
             excerpt(&cause)
         )),
-        Failure::NotFound if !is_closed(account, client) => {
-            Error::Input(format!("{site} has no user called {}", account.name()))
-        }
-        Failure::NotFound | Failure::Gone => closed(account),
+        // Lichess answers so too when it takes us for a crawler.
+        Failure::NotFound => match is_closed(account, client) {
+            Ok(true) => closed(account),
+            Ok(false) => explain(Failure::Forbidden, account, client),
+            Err(Failure::NotFound) => {
+                Error::Input(format!("{site} has no user called {}", account.name()))
+            }
+            Err(failure) => explain(failure, account, client),
+        },
+        Failure::Forbidden => Error::Io(format!(
+            "{site} refuses to send the games of {}. It may take this program for a crawler: put your e-mail address into the config, as `contact` under [sites]",
+            account.name()
+        )),
+        Failure::Gone => closed(account),
         Failure::BadToken => Error::Input(format!(
             "{site} refuses the token in {TOKEN_VARIABLE}: renew it, or unset it, since none is needed"
         )),
@@ -157,7 +192,7 @@ fn explain(failure: Failure, account: &Account, client: &Client) -> Error {
 }
 
 fn no_games(account: &Account, filters: &Filters, client: &Client) -> Error {
-    if is_closed(account, client) {
+    if matches!(is_closed(account, client), Ok(true)) {
         return closed(account);
     }
     let which = match (filters.speeds.is_empty(), filters.since.is_none()) {
@@ -173,7 +208,7 @@ fn no_games(account: &Account, filters: &Filters, client: &Client) -> Error {
     ))
 }
 
-fn is_closed(account: &Account, client: &Client) -> bool {
+fn is_closed(account: &Account, client: &Client) -> Result<bool, Failure> {
     match account.site {
         Site::Lichess => lichess::is_closed(client, account.name()),
         Site::Chesscom => chesscom::is_closed(client, account.name()),

@@ -7,8 +7,9 @@ use serde_json::Value;
 use super::{
     client::{Client, Failure, objects},
     store::{Game, Store},
+    transport::Response,
 };
-use crate::input::filters::Speed;
+use crate::chess::time_control::Speed;
 
 /// The API takes no earlier time.
 const EARLIEST_TIME: i64 = 1_356_998_400_070;
@@ -52,7 +53,7 @@ impl Lichess<'_, '_> {
         // The docs do not say whether a game at `until` is sent, so there is room for it.
         let most = lacking
             .map(|lacking| lacking + i64::from(last.is_some()))
-            .filter(|_| *gap.end() >= EARLIEST_TIME);
+            .filter(|_| self.speeds.is_empty() && *gap.end() >= EARLIEST_TIME);
         let bearer = self.token.map(|token| format!("Bearer {token}"));
         let mut headers = vec![("Accept", "application/x-ndjson")];
         headers.extend(bearer.as_deref().map(|bearer| ("Authorization", bearer)));
@@ -65,52 +66,63 @@ impl Lichess<'_, '_> {
             first: gap.end() + 1,
             last,
         };
-        let mut received = 0;
-        let streamed = objects(response).try_for_each(|object| {
-            passed.take(&object?, gap, self.store)?;
-            received += 1;
-            self.client.count_game()
-        });
-        if streamed.is_ok() && most.is_none_or(|most| received < most) {
+        let streamed = self.follow(response, gap, lacking, &mut passed);
+        // A stream may end early without a sign. Only one with no game shows that the gap has no more.
+        if streamed.is_ok() && !gap.contains(&passed.first) {
             passed.first = *gap.start();
         }
         passed.keep(self.store)?;
-        // A stream with nothing in the gap would come again.
-        streamed.map(|()| {
-            if gap.contains(&passed.first) {
-                passed.first
-            } else {
-                *gap.start()
-            }
-        })
+        streamed.map(|()| passed.first)
     }
 
+    /// Reads a stream until it ends, or has given the games that were lacking.
+    fn follow(
+        &mut self,
+        response: Response,
+        gap: &RangeInclusive<i64>,
+        lacking: Option<i64>,
+        passed: &mut Passed,
+    ) -> Result<(), Failure> {
+        let mut wanted = 0;
+        for object in objects(response) {
+            let object = object?;
+            passed.take(&object, gap, self.store)?;
+            self.client.count_game()?;
+            let is_wanted = speed(&object).is_some_and(|speed| self.speeds.contains(&speed));
+            wanted += i64::from(is_wanted && gap.contains(&passed.first));
+            if Some(wanted) == lacking {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// It never asks for a speed. Lichess answers that from its search index, which lags behind
+    /// and can end before the games do.
     fn path(&self, first: i64, last: Option<i64>, most: Option<i64>) -> String {
-        let perf_types: Vec<&str> = self
-            .speeds
-            .iter()
-            .map(|&speed| match speed {
-                Speed::Bullet => "ultraBullet,bullet",
-                other => other.name(),
-            })
-            .collect();
         let parameters = [
-            (first >= EARLIEST_TIME).then(|| format!("since={first}")),
-            last.map(|last| format!("until={}", EARLIEST_TIME.max(last + 1))),
-            most.map(|most| format!("max={most}")),
-            Some(match perf_types[..] {
-                // A correspondence game can end long after later games have.
-                [] => "ongoing=true".to_owned(),
-                _ => format!("perfType={}", perf_types.join(",")),
-            }),
+            (first >= EARLIEST_TIME).then(|| format!("&since={first}")),
+            last.map(|last| format!("&until={}", EARLIEST_TIME.max(last + 1))),
+            most.map(|most| format!("&max={most}")),
         ];
-        let query: Vec<String> = parameters.into_iter().flatten().collect();
+        // A correspondence game can end long after later games have, so those in play are sent too.
         format!(
-            "/api/games/user/{}?clocks=true&opening=true&{}",
+            "/api/games/user/{}?clocks=true&opening=true&ongoing=true{}",
             self.name,
-            query.join("&")
+            String::from_iter(parameters.into_iter().flatten())
         )
     }
+}
+
+fn variant(game: &Value) -> &str {
+    game["variant"].as_str().unwrap_or("standard")
+}
+
+fn speed(game: &Value) -> Option<Speed> {
+    let speed = game["speed"]
+        .as_str()
+        .filter(|_| variant(game) == "standard")?;
+    speed.trim_start_matches("ultra").parse().ok()
 }
 
 impl Passed {
@@ -124,14 +136,12 @@ impl Passed {
             return Err(Failure::not_a_game());
         };
         let is_ongoing = object["status"] == "started" || object["status"] == "created";
-        let variant = object["variant"].as_str().unwrap_or("standard");
-        let is_chess = ["standard", "chess960", "fromPosition"].contains(&variant);
+        let is_chess = ["standard", "chess960", "fromPosition"].contains(&variant(object));
         if is_chess && !is_ongoing && object["moves"] != "" {
-            let speed = object["speed"].as_str().filter(|_| variant == "standard");
             self.games.push(Game {
                 id: id.to_owned(),
                 time,
-                speed: speed.and_then(|speed| speed.trim_start_matches("ultra").parse().ok()),
+                speed: speed(object),
                 json: object.to_string(),
             });
         }
@@ -157,8 +167,6 @@ impl Passed {
     }
 }
 
-pub(super) fn is_closed(client: &Client, name: &str) -> bool {
-    client
-        .get_object(&format!("/api/user/{name}"))
-        .is_ok_and(|user| user["disabled"] == true)
+pub(super) fn is_closed(client: &Client, name: &str) -> Result<bool, Failure> {
+    Ok(client.get_object(&format!("/api/user/{name}"))?["disabled"] == true)
 }

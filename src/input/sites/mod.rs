@@ -10,5 +10,5 @@ mod transport;
 
 pub(crate) use self::{
     account::{Account, Addresses},
-    download::Sites,
+    download::{Download, Sites},
 };

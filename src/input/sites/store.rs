@@ -11,11 +11,9 @@ use rusqlite::{Connection, OptionalExtension, Params, params};
 
 use super::account::Account;
 use crate::{
+    chess::time_control::Speed,
     error::{Error, Result},
-    input::{
-        Day,
-        filters::{Filters, Speed},
-    },
+    input::{Day, filters::Filters},
 };
 
 const VERSION: u32 = 1;
@@ -33,8 +31,9 @@ const SCHEMA: &str = "
         PRIMARY KEY (account, month));";
 const MATCHING: &str = "FROM games WHERE account = ?1 AND time >= ?2
     AND (?3 = '' OR (speed != '' AND instr(?3, speed)))";
-/// A span of every speed serves any choice of them.
-const SPANS: &str = "FROM spans WHERE account = ?1 AND speeds IN ('', ?2)";
+/// Only a span of every speed counts. Those that were stored for some speeds came from Lichess's
+/// search index, which may have lacked games.
+const SPANS: &str = "FROM spans WHERE account = ?1 AND speeds = ''";
 
 pub(super) struct Game {
     pub id: String,
@@ -123,28 +122,31 @@ impl Store {
 
     /// The latest stretch, at or before this time, that no download has covered.
     pub(super) fn gap_up_to(&self, mut time: i64) -> Result<RangeInclusive<i64>> {
-        let covering = format!("SELECT min(first) {SPANS} AND ?3 BETWEEN first AND last");
-        while let Some(first) = self.number(&covering, params![self.account, self.speeds, time])? {
+        let covering = format!("SELECT min(first) {SPANS} AND ?2 BETWEEN first AND last");
+        while let Some(first) = self.number(&covering, params![self.account, time])? {
             time = first - 1;
         }
-        let below = format!("SELECT max(last) {SPANS} AND last < ?3");
-        let covered = self.number(&below, params![self.account, self.speeds, time])?;
+        let below = format!("SELECT max(last) {SPANS} AND last < ?2");
+        let covered = self.number(&below, params![self.account, time])?;
         Ok(covered.map_or(self.since, |last| self.since.max(last + 1))..=time)
     }
 
-    /// Keeps these games, which with those already kept are all of the wanted speeds in the span.
+    /// Keeps these games, which with those already kept are all that there are in the span.
     pub(super) fn add_span(&self, games: &[Game], span: Option<RangeInclusive<i64>>) -> Result<()> {
         self.add(games, || match span.filter(|span| !span.is_empty()) {
             Some(span) => self.connection.execute(
-                "INSERT OR REPLACE INTO spans VALUES (?1, ?2, ?3, ?4)",
-                params![self.account, self.speeds, span.start(), span.end()],
+                "INSERT OR REPLACE INTO spans VALUES (?1, '', ?2, ?3)",
+                params![self.account, span.start(), span.end()],
             ),
             None => Ok(0),
         })
     }
 
+    /// chess.com lists only months with games, so one that gave none is never final.
     pub(super) fn month(&self, name: &str) -> Result<Month> {
-        let sql = "SELECT etag, is_final FROM months WHERE account = ?1 AND month = ?2";
+        let sql = "SELECT etag, is_final AND EXISTS (
+                SELECT 1 FROM games WHERE account = ?1 AND id = ?2 || '/000000')
+            FROM months WHERE account = ?1 AND month = ?2";
         let found = self
             .connection
             .query_row(sql, params![self.account, name], |row| {

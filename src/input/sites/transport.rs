@@ -13,31 +13,29 @@ pub(super) struct Transport(#[cfg(feature = "sites")] ureq::Agent);
 
 #[cfg(feature = "sites")]
 impl Transport {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(user_agent: &str) -> Result<Self, String> {
         use std::time::Duration;
 
-        const USER_AGENT: &str = concat!(
-            "line_sharpness/",
-            env!("CARGO_PKG_VERSION"),
-            " (chess analysis)"
-        );
         const TO_CONNECT: Duration = Duration::from_secs(15);
         const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 
+        check_proxies()?;
         #[allow(
             deprecated,
             reason = "public games need no post-quantum keys, and it builds far sooner"
         )]
         let ciphers = rustls::crypto::ring::default_provider().into();
-        let tls = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(ciphers);
+        let tls = ureq::tls::TlsConfig::builder()
+            .root_certs(ureq::tls::RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(ciphers);
         let config = ureq::Agent::config_builder()
             .tls_config(tls.build())
-            .user_agent(USER_AGENT)
+            .user_agent(user_agent)
             .http_status_as_error(false)
             .timeout_resolve(Some(TO_CONNECT))
             .timeout_connect(Some(TO_CONNECT))
             .timeout_per_read(Some(LONGEST_SILENCE));
-        Self(config.build().into())
+        Ok(Self(config.build().into()))
     }
 
     pub(super) fn get(&self, address: &str, headers: &[(&str, &str)]) -> Result<Response, String> {
@@ -58,10 +56,30 @@ impl Transport {
     }
 }
 
+/// ureq passes over a proxy that it cannot read, and would then connect directly.
+#[cfg(feature = "sites")]
+fn check_proxies() -> Result<(), String> {
+    for name in ["ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY"] {
+        for name in [name.to_owned(), name.to_lowercase()] {
+            let Some(value) = std::env::var_os(&name).filter(|value| !value.is_empty()) else {
+                continue;
+            };
+            // The value is not quoted, since it may hold a password.
+            return match value.to_str().map(ureq::Proxy::new) {
+                Some(Ok(_)) => Ok(()),
+                _ => Err(format!(
+                    "the proxy in {name} cannot be used: write it as http://HOST:PORT or socks5h://HOST:PORT"
+                )),
+            };
+        }
+    }
+    Ok(())
+}
+
 #[cfg(not(feature = "sites"))]
 impl Transport {
-    pub(super) fn new() -> Self {
-        Self()
+    pub(super) fn new(_: &str) -> Result<Self, String> {
+        Ok(Self())
     }
 
     pub(super) fn get(&self, _: &str, _: &[(&str, &str)]) -> Result<Response, String> {

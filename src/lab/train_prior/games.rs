@@ -47,6 +47,7 @@ pub(super) fn turns(game: &str, most: usize) -> Result<Vec<Turn>> {
     for (san, letter) in moves.iter().zip(verdicts.chars()).take(most) {
         let player = Player {
             rating: position.turn().fold_wb(white, black).parse()?,
+            given: None,
             opponent_lead: 0,
             base_seconds: base.parse()?,
             increment_seconds: increment.parse()?,

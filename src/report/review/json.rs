@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use super::{left_out::LeftOut, wording};
+use super::wording;
 use crate::{
     analysis::Miss,
     chess::{continuation, side::Side},
     engine::evaluator::Work,
+    input::left_out::LeftOut,
     metric::rounded,
     report::position::{MistakeReport, SCHEMA},
     study::review::{Advice, Comparison, Place, Recurrence, Review, Topic},
@@ -97,6 +98,8 @@ struct WorkOn {
 #[derive(Serialize)]
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 struct GameErrors {
+    /// It is the same in every run, and in every export of the game.
+    id: String,
     file: String,
     record: u64,
     side: Side,
@@ -120,6 +123,7 @@ impl ReviewReport {
             examples: notable(advice.examples()),
         };
         let by_game = review.games.iter().map(|game| GameErrors {
+            id: game.played.id.clone(),
             file: game.played.source.to_string(),
             record: game.played.record,
             side: game.played.side,

@@ -3,10 +3,9 @@
 mod document;
 mod homework;
 mod json;
-mod left_out;
 mod report;
 mod wording;
 
 #[cfg(feature = "server")]
 pub(crate) use self::json::ReviewReport;
-pub(crate) use self::{left_out::LeftOut, report::Reviewed};
+pub(crate) use self::report::Reviewed;

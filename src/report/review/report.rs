@@ -1,11 +1,12 @@
 //! A review's formats, and its games with the player's mistakes and finds marked in them.
 
-use super::{document, homework, json::ReviewReport, left_out::LeftOut, wording};
+use super::{document, homework, json::ReviewReport, wording};
 use crate::{
     chess::{
         pgn::Game,
         score::{Mover, Score},
     },
+    input::left_out::LeftOut,
     metric::stakes,
     report::{
         annotation,

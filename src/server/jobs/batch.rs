@@ -13,7 +13,7 @@ use crate::{
     app::{
         batch::{Batch, Recording, Sink},
         sources::{
-            Opened, Source, Sources,
+            Opened, Purpose, Source, Sources,
             remarks::{self, Warnings},
         },
         task::{Control, Task},
@@ -122,7 +122,14 @@ async fn read(
     planner: Planner,
     control: &Control,
 ) -> Result<Vec<Plan>, ApiError> {
-    let opened = sources.open(&daemon.engines.workbench, control).await?;
+    let opened = sources
+        .open_for(
+            Purpose::Reading,
+            planner.player(),
+            &daemon.engines.workbench,
+            control,
+        )
+        .await?;
     tokio::task::spawn_blocking(move || plan(&opened, planner))
         .await
         .map_err(|_| ApiError::Busy("the daemon is stopping"))?

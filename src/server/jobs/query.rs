@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::{
     chess::{language::Language, side::Side},
+    human::scale::TypedRating,
     server::{
         query::{AnalysisQuery, LineQuery},
         sources::{OpponentQuery, SourceQuery, Texts},
@@ -107,7 +108,7 @@ pub(in crate::server) struct AuditQuery {
     pub input: Texts,
     pub side: Side,
     #[serde(alias = "my-rating")]
-    pub my_rating: Option<u16>,
+    pub my_rating: Option<TypedRating>,
     #[serde(default)]
     pub after: String,
     /// The piece letters' language, which is otherwise told from the moves.

@@ -40,7 +40,7 @@ pub(in crate::server) enum Document {
     Find(find::FindReport),
     Prepare(prepare::PrepareReport),
     Audit(audit::AuditReport),
-    Review(review::ReviewReport),
+    Review(Box<review::ReviewReport>),
 }
 
 /// A batch's JSON has one position to a line. Only a batch has CSV, and only a review homework.

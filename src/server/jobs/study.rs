@@ -69,7 +69,7 @@ pub(super) fn start_auditing(
     let request = AuditRequest {
         repertoire: sources::files("input", Some(query.input), &daemon.uploads, query.notation)?,
         side: query.side,
-        my_rating: query.my_rating,
+        my_rating: query.my_rating.map(|typed| typed.0),
         after: query.after,
         opponent: query
             .opponent

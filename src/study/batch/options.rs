@@ -5,13 +5,10 @@ use serde::{Deserialize, Serialize};
 use crate::{
     chess::side::Side,
     error::{Result, refuse},
-    human::Player,
-    input::{Record, names},
+    human::{Player, scale::Rating},
+    input::{RawRecord, Record},
     study::ratings,
 };
-
-/// What stands in for a rating that a record does not give.
-const UNKNOWN_RATING: u16 = 1500;
 
 /// A sidecar stores these under the names of their flags.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -38,13 +35,9 @@ impl PlanOptions {
         }
     }
 
-    pub(super) fn includes_side(&self, record: &Record, side: Side) -> bool {
-        let is_player = |wanted: &String| {
-            record
-                .field(side.name())
-                .is_some_and(|name| names::matches(wanted, name))
-        };
-        self.side.is_none_or(|wanted| wanted == side) && self.player.as_ref().is_none_or(is_player)
+    pub(super) fn includes_side(&self, record: &RawRecord, side: Side) -> bool {
+        self.side.is_none_or(|wanted| wanted == side)
+            && (self.player.is_none() || record.players_sides.contains(&side))
     }
 
     pub(super) fn includes_ply(&self, ply: usize) -> bool {
@@ -56,7 +49,7 @@ impl PlanOptions {
         Some(ratings::player(
             record,
             side,
-            UNKNOWN_RATING,
+            Rating::default(),
             self.auto_rating?,
         ))
     }

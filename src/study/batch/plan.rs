@@ -15,7 +15,6 @@ use crate::{
     },
     human::Player,
     input::{RawRecord, Record},
-    study::ratings,
 };
 
 /// A record, and those of its positions that are to be analysed.
@@ -109,7 +108,7 @@ impl Plan {
         if let Ok(record) = &record {
             let mut walk = Walk {
                 options,
-                is_included: BySide::new(|side| options.includes_side(record, side)),
+                is_included: BySide::new(|side| options.includes_side(&raw, side)),
                 players: BySide::new(|side| options.player(record, side)),
                 positions: &mut positions,
             };
@@ -129,16 +128,8 @@ impl Plan {
 
     /// Whether a stand-in was used for a rating that was to come from the record.
     pub(crate) fn lacks_rating(&self) -> bool {
-        let lacks = |record| {
-            self.rated_sides()
-                .any(|side| ratings::rating_of(record, side).is_none())
-        };
+        let lacks = |record: &Record| self.rated_sides().any(|side| record.rating(side).is_none());
         self.record.as_ref().is_ok_and(lacks)
-    }
-
-    /// Whether ratings that are not on Lichess's scale were taken from the record.
-    pub(crate) fn has_foreign_rating(&self) -> bool {
-        self.rated_sides().next().is_some() && self.record.as_ref().is_ok_and(ratings::is_foreign)
     }
 
     /// The side to move in each position whose rating comes from the record.
@@ -242,6 +233,11 @@ impl Planner {
             loads: Loads::new(shard.count),
             sequence: 0,
         }
+    }
+
+    #[cfg(feature = "server")]
+    pub(crate) fn player(&self) -> Option<&str> {
+        self.options.player.as_deref()
     }
 
     /// `None` if the record is another shard's.

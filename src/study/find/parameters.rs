@@ -33,8 +33,6 @@ pub(super) struct Parameters {
     pub looks_for_a_line: usize,
     /// Turns the pawns that they are expected to lose into the chance of a bad move.
     pub pawns_in_a_mistake: f64,
-    /// Whose mistakes are shown when no rating is given.
-    pub club_rating: u16,
     /// So many tempting moves are confirmed together, in case the first proves sound.
     pub temptations: usize,
 }
@@ -55,6 +53,5 @@ pub(super) const FIND: Parameters = Parameters {
     repertoire_size: 8,
     looks_for_a_line: 20,
     pawns_in_a_mistake: 2.0,
-    club_rating: 1500,
     temptations: 2,
 };

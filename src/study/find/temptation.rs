@@ -4,6 +4,7 @@ use super::parameters::FIND;
 use crate::{
     analysis::{Analysis, Verdict, settings},
     error::Result,
+    human::scale::Rating,
     metric::classify::Class,
     study::explorer::Explorer,
 };
@@ -34,7 +35,7 @@ pub(super) async fn of_club_player(
     analysis: &Analysis,
 ) -> Result<Option<Verdict>> {
     let analyser = explorer.analyser;
-    let club_player = settings::player(FIND.club_rating, None)?;
+    let club_player = settings::player(Rating::default(), None)?;
     let chances = analyser
         .human_model
         .guess(&analysis.state, &club_player)

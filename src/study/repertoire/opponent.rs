@@ -19,7 +19,6 @@ pub(crate) struct Opponent {
 }
 
 impl Opponent {
-    pub(crate) const USUAL_RATING: u16 = 1600;
     /// Fewer say too little about what someone will play.
     pub(crate) const LEAST_GAMES: u32 = 10;
 

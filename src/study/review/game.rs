@@ -16,6 +16,8 @@ use crate::{
 
 #[derive(Clone)]
 pub(crate) struct PlayedGame {
+    /// It is the same in every run, and in every export of the game.
+    pub id: String,
     pub source: Arc<str>,
     /// In its source, from 1.
     pub record: u64,
@@ -25,6 +27,8 @@ pub(crate) struct PlayedGame {
     pub player: Player,
     pub opponent: Option<String>,
     pub date: Option<NaiveDate>,
+    /// With a day for each move there is no time trouble, whatever the clocks show.
+    pub is_daily: bool,
 }
 
 pub(crate) struct ReviewedGame {
@@ -72,7 +76,7 @@ impl PlayedGame {
     pub(super) fn time_left(&self, ply: usize) -> Option<TimeLeft> {
         let nodes = &self.game.main_line.nodes;
         let shown = |ply: usize| clock::shown_in(&nodes.get(ply)?.comments);
-        let at_first = shown(ply % 2).filter(|&seconds| seconds > 0.0)?;
+        let at_first = shown(ply % 2).filter(|&seconds| seconds > 0.0 && !self.is_daily)?;
         let left = shown(ply.checked_sub(2).unwrap_or(ply))?;
         Some(TimeLeft::of(left / at_first))
     }

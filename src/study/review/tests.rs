@@ -17,6 +17,8 @@ fn review(games: &[&str], favourite: &'static str, chance: f64) -> Review {
     let human = FakeHuman { favourite, chance };
     let analyser = analyser(FakeEvaluator::scripted(&scores), 12, Some(human));
     let played = |(record, moves): (u64, &&str)| PlayedGame {
+        id: record.to_string(),
+        is_daily: false,
         source: "games".into(),
         record,
         game: typed::read_game(None, moves, false).unwrap(),

@@ -13,7 +13,7 @@ use crate::{
     analysis::{Analysis, Metrics, Miss, Risk, RiskAtRating, Verdict, link_to_best},
     chess::score::{Eval, Outcome, Score},
     engine::evaluator::Work,
-    human::Player,
+    human::{Player, scale::Rating},
     metric::classify::{Class, Flag},
     motif::Reason,
     study::batch::PlannedPosition,
@@ -57,6 +57,8 @@ pub(super) struct StoredVerdict {
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredRisk {
     pub rating: u16,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub given: Option<Rating>,
     pub opponent_lead: i16,
     pub time_control: [u32; 2],
     pub chances: Vec<(String, f64)>,
@@ -170,6 +172,7 @@ impl StoredRisk {
         let write = |&(legal, chance): &(Move, f64)| (write_move(legal), chance);
         Self {
             rating: risk.player.rating,
+            given: risk.player.given,
             opponent_lead: risk.player.opponent_lead,
             time_control: [risk.player.base_seconds, risk.player.increment_seconds],
             chances: risk.chances.iter().map(write).collect(),
@@ -187,6 +190,7 @@ impl StoredRisk {
         Some(Risk {
             player: Player {
                 rating: self.rating,
+                given: self.given,
                 opponent_lead: self.opponent_lead,
                 base_seconds,
                 increment_seconds,

@@ -240,6 +240,7 @@ fn reading_by_flag(sources: &Sources) -> Map<String, Value> {
         ("speed", json!(speeds)),
         ("notation", json!(sources.assumptions.language)),
         ("clock_unit", json!(sources.assumptions.clock_unit)),
+        ("rating_scale", json!(sources.assumptions.rating_scale)),
         (
             "encoding",
             json!(sources.assumptions.encoding.map(LegacyEncoding::name)),

@@ -23,9 +23,13 @@ use super::{
 };
 use crate::{
     analysis::{Metrics, Miss, RiskAtRating},
-    chess::score::{Eval, Mover, Outcome, Score},
+    chess::{
+        score::{Eval, Mover, Outcome, Score},
+        side::Side,
+    },
     engine::evaluator::Work,
     error::{Error, Result},
+    input::{RawRecord, names::Name},
     metric::classify::{Class, Flag},
     motif::Reason,
     report::json,
@@ -155,10 +159,14 @@ impl Migration<'_> {
                 // Format 1 knew only English piece letters.
                 let english = json!({"letters": {"given": "en"}});
                 record.entry("conventions").or_insert(english);
+                let mut record: RawRecord = serde_json::from_value(record.into()).ok()?;
+                if let Some(player) = &self.header.options.player {
+                    record.players_sides = sides_named(player, &record);
+                }
                 let line = RecordLine {
                     sequence,
                     input,
-                    record: serde_json::from_value(record.into()).ok()?,
+                    record,
                     positions: (!self.header.is_dry_run()).then(Vec::new),
                 };
                 self.open = Some((line, String::new()));
@@ -209,6 +217,16 @@ impl Migration<'_> {
             && restore::begins_with(&plan, stored);
         (!is_cut_short).then(|| json::line(&line) + &analyses)
     }
+}
+
+/// Format 2 took each name that has all of the player's words.
+fn sides_named(player: &str, record: &RawRecord) -> Vec<Side> {
+    let (player, tags) = (Name::new(player), record.tags());
+    let is_named = |side: &Side| {
+        let name = tags.get(side.name());
+        name.is_some_and(|name| player.is_part_of(&Name::new(name)))
+    };
+    Vec::from_iter(Side::BOTH.into_iter().filter(is_named))
 }
 
 impl OldReport {
@@ -277,6 +295,7 @@ impl OldRisk {
         };
         Some(StoredRisk {
             rating: self.rating,
+            given: None,
             opponent_lead: 0,
             time_control: [base.parse().ok()?, increment.parse().ok()?],
             chances: moves.iter().filter_map(chance).collect(),
