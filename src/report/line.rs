@@ -118,7 +118,7 @@ impl AnalysedLine<'_> {
 
         let mut blocks = vec![Block::Table(table)];
         blocks.extend(list("Mistakes, the gravest first", mistakes.take()));
-        blocks.extend(Side::BOTH.map(|side| Block::Paragraph(totals.in_words(side))));
+        blocks.extend(Side::BOTH.map(|side| Block::Paragraph(totals.in_words(side, true))));
         blocks.extend(likeliest_trap(self.analyses).map(Block::Paragraph));
         let hardest = list("The hardest other positions", hardest.take());
         blocks.push(Block::PageOnly(Vec::from_iter(hardest)));

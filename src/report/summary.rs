@@ -22,6 +22,7 @@ pub(crate) struct SideSummary {
 #[derive(Default)]
 pub(super) struct Totals {
     pub positions: usize,
+    has_variations: bool,
     sides: BySide<SideTotals>,
     sharpness: Mean,
 }
@@ -65,6 +66,7 @@ impl Totals {
         let analysis = ply.analysis;
         let index = self.positions;
         self.positions += 1;
+        self.has_variations |= !is_main_line;
         let side = self.sides.get_mut(analysis.turn());
         side.has_positions = true;
         if analysis.flags.contains(&Flag::Forced) {
@@ -118,15 +120,21 @@ impl Totals {
     }
 
     /// Such as "White: mean sharpness 0.53, sharpest at 2. Nf3 (0.84), 92% chance of no bad move".
-    pub(super) fn in_words(&self, side: Side) -> Text {
+    pub(super) fn in_words(&self, side: Side, names_sharpest: bool) -> Text {
         let summary = self.summary(side);
+        let scope = if self.has_variations {
+            " on the main line"
+        } else {
+            ""
+        };
         let facts = [
             (summary.mean_sharpness)
                 .map(|mean| Text::from("mean sharpness ") + Text::strong(format!("{mean:.2}"))),
             (self.sides.get(side).sharpest.as_ref())
+                .filter(|_| names_sharpest)
                 .map(|one| format!("sharpest at {} ({:.2})", one.name, one.sharpness).into()),
             (summary.clean_chance)
-                .map(|chance| format!("{} chance of no bad move", percent(chance)).into()),
+                .map(|chance| format!("{} chance of no bad move{scope}", percent(chance)).into()),
         ];
         let facts = facts.into_iter().flatten();
         let facts = facts.reduce(|all, next| all + ", " + next);

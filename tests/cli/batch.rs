@@ -195,5 +195,5 @@ fn html_is_one_file_in_which_names_stay_text() {
             && page.matches("</script>").count() == page.matches("<script ").count()
     );
     sandbox.text("-d 4 --html one.html e4");
-    assert!(sandbox.read("one.html").contains("<figure class=\"bare\">"));
+    assert!(sandbox.read("one.html").contains("data-arrows="));
 }

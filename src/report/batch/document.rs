@@ -232,7 +232,11 @@ impl Writer for Sections {
                     title += &format!(" (the first {RANKED_RECORDS} of {rankable})");
                 }
                 if *rankable > 1 {
-                    section.blocks.insert(0, table(title, sharpest.take()));
+                    let mut rows = sharpest.take();
+                    for (rank, row) in (1..).zip(&mut rows) {
+                        row[0] = Cell::count(rank);
+                    }
+                    section.blocks.insert(0, table(title, rows));
                 }
                 out.write_all(terminal::section(&section, *look).as_bytes())
             }

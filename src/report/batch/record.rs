@@ -31,9 +31,15 @@ pub(super) struct RecordSection {
 }
 
 struct Notable {
-    mistakes: Top<(bool, Entry)>,
+    mistakes: Vec<ListedMistake>,
     /// Of the positions in which no mistake was made.
     hardest: Top<Entry>,
+}
+
+struct ListedMistake {
+    win_loss: f64,
+    is_error: bool,
+    entry: Entry,
 }
 
 struct Single {
@@ -49,7 +55,7 @@ impl RecordSection {
             game: is_for_a_page.then(|| JudgedGame::new(&record.record.game)),
             method: None,
             sides: BySide::new(|_| Notable {
-                mistakes: Top::new(usize::MAX),
+                mistakes: Vec::new(),
                 hardest: Top::new(HARDEST_FOR_EACH_SIDE),
             }),
             single: None,
@@ -85,9 +91,15 @@ impl RecordSection {
         let mistake = game::mistake_entry(ply, variation).zip(ply.verdict());
         match (mistake, &mut self.single) {
             (Some((entry, _)), Some(single)) => single.entries.push(entry.linked(link)),
-            (Some((entry, played)), None) => {
-                (side.mistakes).offer(played.win_loss(), || {
-                    (played.is_error(), entry.linked(link))
+            (Some((mut entry, played)), None) => {
+                if link.is_none() {
+                    // Only a board has a caption, and a large repertoire has many mistakes.
+                    entry.caption = Vec::new();
+                }
+                side.mistakes.push(ListedMistake {
+                    win_loss: played.win_loss(),
+                    is_error: played.is_error(),
+                    entry: entry.linked(link),
                 });
             }
             (None, None) if !is_repeated && analysis.difficulty() > 0.0 => {
@@ -116,7 +128,7 @@ impl RecordSection {
         } else if !sides.is_empty() {
             for side in sides {
                 let list = self.sides.get_mut(side).list();
-                blocks.push(Block::List(list.titled(self.totals.in_words(side))));
+                blocks.push(Block::List(list.titled(self.totals.in_words(side, false))));
             }
             blocks.extend(table.map(|table| table.folded()));
         }
@@ -135,7 +147,12 @@ impl Notable {
     fn list(&mut self) -> List {
         let mut entries = Vec::new();
         let mut inaccuracies = 0;
-        for (is_error, entry) in self.mistakes.take() {
+        self.mistakes
+            .sort_by(|a, b| b.win_loss.total_cmp(&a.win_loss));
+        for ListedMistake {
+            is_error, entry, ..
+        } in self.mistakes.drain(..)
+        {
             inaccuracies += usize::from(!is_error);
             if is_error || inaccuracies <= INACCURACIES_FOR_EACH_SIDE {
                 entries.push(entry);
