@@ -47,7 +47,8 @@ import { askForToken, showConnection } from "./notices.js";
  * @property {number | null} rating
  * @property {number} max_depth
  * @property {number} max_upload_bytes
- * @typedef {{title: string, task: string, game: WholeGame}} Question
+ * @typedef {{id: number, title: string, task: string, game: WholeGame}} Question
+ * @typedef {{text: string, outcome: string | null, played: Move | null}} Reaction
  */
 
 const RETRY_MILLISECONDS = 1000;
@@ -115,8 +116,8 @@ export const job = (id, signal) => call(`jobs/${encodeURIComponent(id)}`, undefi
 export const beginDrill = (query) => call("drills", query);
 /** @type {(id: string) => Promise<{standing: string, question: Question | null}>} */
 export const question = (id) => call(`drills/${encodeURIComponent(id)}`);
-/** @type {(id: string, move: string) => Promise<{text: string, outcome: string | null, played: Move | null}>} */
-export const answer = (id, move) => call(`drills/${encodeURIComponent(id)}`, { move });
+/** @type {(id: string, question: number, move: string) => Promise<Reaction>} */
+export const answer = (id, question, move) => call(`drills/${encodeURIComponent(id)}`, { question, move });
 
 /** @param {string} id */
 export async function cancel(id) {

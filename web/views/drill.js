@@ -20,6 +20,7 @@ export class Drill {
   #remarks = find(this.#root, "[role=log]", HTMLElement);
   #table = new Table(({ uci }) => this.#answer(uci));
   #id = "";
+  #question = 0;
   #game = Game.usual();
   #flipped = false;
   #isOpen = false;
@@ -57,8 +58,17 @@ export class Drill {
     this.#table.element.scrollIntoView({ block: "nearest" });
   }
 
-  /** A drill that the daemon has forgotten begins again, if the form still has its file. @param {unknown} error */
+  /**
+   * A question that another tab has answered gives way to the next. A drill that the daemon has forgotten begins
+   * again, if the form still has its file.
+   * @param {unknown} error
+   * @returns {Promise<undefined>}
+   */
   async #recover(error) {
+    if (error instanceof api.Refusal && error.status === 409) {
+      await this.#ask();
+      return undefined;
+    }
     if (!api.isGone(error) || !find(this.#form, "[type=file]", HTMLInputElement).files?.length) throw error;
     await this.#begin();
     return undefined;
@@ -71,6 +81,7 @@ export class Drill {
     setText(find(this.#root, "#standing", HTMLElement), standing);
     setText(find(this.#root, "#task", HTMLElement), question?.task ?? "That is all for now.");
     if (question) {
+      this.#question = question.id;
       this.#game = new Game(question.game);
       const [start, ...moves] = lineThrough(this.#game.start);
       this.#game.current = moves.at(-1) ?? start;
@@ -87,11 +98,13 @@ export class Drill {
     this.#draw(false);
     let reaction;
     try {
-      reaction = await api.answer(this.#id, move).catch((error) => this.#recover(error));
-    } finally {
-      if (!reaction?.played) this.#draw(true);
+      reaction = await api.answer(this.#id, this.#question, move).catch((error) => this.#recover(error));
+    } catch (error) {
+      this.#draw(true);
+      throw error;
     }
     if (!reaction) return;
+    if (!reaction.played) this.#draw(true);
     const { text, outcome, played } = reaction;
     this.#remarks.prepend(html("p", { class: outcome ?? "" }, text));
     this.#remarks.children[REMARKS_KEPT]?.remove();

@@ -6,7 +6,7 @@ use super::wording;
 use crate::{
     chess::{
         notation,
-        pgn::{Game, Node, Variation, write_game},
+        pgn::{Game, Node, Variation, result, write_game},
     },
     report::{
         annotation,
@@ -18,6 +18,8 @@ use crate::{
 
 /// A Lichess study holds no more.
 const MOST_CHAPTERS: usize = 64;
+/// Whoever pastes the file into a study sees this among the first lines.
+const HOW_TO_IMPORT: &str = "Choose the mode Interactive lesson and the orientation Automatic";
 const MOST_OTHERS_NAMED: usize = 4;
 
 pub(super) fn write(review: &Review) -> String {
@@ -38,6 +40,7 @@ fn chapter(number: usize, place: Place) -> Game {
         ("ChapterName", title),
         ("ChapterMode", "gamebook".to_owned()),
         ("Orientation", played.side.name().to_lowercase()),
+        ("LichessImport", HOW_TO_IMPORT.to_owned()),
     ];
     game.tags = Vec::from(tags.map(|(name, value)| (name.to_owned(), value)));
     let task = format!(
@@ -45,6 +48,9 @@ fn chapter(number: usize, place: Place) -> Game {
         played.side.name()
     );
     game.main_line.introduction = vec![task];
+    // Lichess's import ignores ChapterMode and Orientation. It turns a lesson's board to the side that moves
+    // last, but a finished game's to White, so even a mate must have no result.
+    game.result = Some(result::UNKNOWN);
 
     let mut mistake = Node::all(&moment.verdict.with_line(1 + REFUTATION_PLIES));
     mistake[0]
@@ -56,6 +62,9 @@ fn chapter(number: usize, place: Place) -> Game {
     ));
     let mut solution = Node::all(&solution(moment));
     solution[0].comments.push(praise(moment));
+    // Any earlier, it would give the later moves away.
+    let last = solution.len() - 1;
+    solution[last].comments.push(engine_line(moment));
     solution[0].alternatives.push(Variation {
         introduction: Vec::new(),
         nodes: mistake,
@@ -82,15 +91,18 @@ fn solution(moment: &Moment) -> Vec<Move> {
     line
 }
 
-fn praise(moment: &Moment) -> String {
-    let position = moment.state.position();
+fn engine_line(moment: &Moment) -> String {
     let best = moment.verdict.best();
     let line = best.with_line(1 + beginning(&best.line).len());
-    let mut text = format!(
-        "Of your peers, {} find this. The engine's line is {}.",
-        percent(moment.best_chance),
-        numbered(position, &line)
-    );
+    format!(
+        "The engine's line is {}.",
+        numbered(moment.state.position(), &line)
+    )
+}
+
+fn praise(moment: &Moment) -> String {
+    let position = moment.state.position();
+    let mut text = format!("Of your peers, {} find this.", percent(moment.best_chance));
     let others = moment.also_good.iter().take(MOST_OTHERS_NAMED);
     let others = Vec::from_iter(others.map(|&legal| notation::san(position, legal)));
     if !others.is_empty() {
