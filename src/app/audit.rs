@@ -1,5 +1,7 @@
 //! The task of finding what is wrong with a repertoire.
 
+use std::sync::Arc;
+
 use shakmaty::Chess;
 
 use super::{
@@ -7,7 +9,7 @@ use super::{
     options::Options,
     repertoire,
     sources::Sources,
-    task::{Control, Progress, Task},
+    task::{Control, Progress, Task, blocking},
     workbench::Workbench,
 };
 use crate::{
@@ -16,24 +18,27 @@ use crate::{
         dialect::Dialect,
         fen,
         line::Line,
+        pgn::Fault,
+        repertoire::{Chapter, Repertoire},
         side::Side,
-        tree::{Tree, walk::Walk},
         typed,
     },
     error::{Error, Result, refuse},
     human::{Player, scale::Rating},
     report::format::WithNotes,
     study::{
-        audit::{Audit, AuditGoal, Auditor},
+        audit::{Audit, AuditGoal, AuditStart, Auditor},
         explorer::Explorer,
         repertoire::Opponent,
     },
+    text::printable,
 };
 
 /// What is asked, before any game is read.
 pub(crate) struct AuditRequest {
     pub repertoire: Sources,
-    pub side: Side,
+    /// Without it, the chapters must show one side.
+    pub side: Option<Side>,
     pub my_rating: Option<Rating>,
     /// Moves from the repertoire's start, as they were typed.
     pub after: String,
@@ -60,10 +65,17 @@ impl AuditRequest {
         control: &Control,
     ) -> Result<Auditing> {
         self.check()?;
-        let repertoire = repertoire::read(&self.repertoire, workbench, control).await?;
-        let given = self.given(&repertoire)?;
-        control.notes.warn_of(unconnected(&repertoire, &given));
-        let reading = (self.opponent).read(self.side, options, workbench, control);
+        let repertoire = repertoire::read(&self.repertoire, self.side, workbench, control).await?;
+        let Some(side) = repertoire.side() else {
+            refuse!("there is no repertoire to audit");
+        };
+        let dialect = Dialect::typed(self.repertoire.assumptions.language);
+        let lines = Arc::clone(&repertoire);
+        let starts = blocking(move || starts(&lines, &self.after, dialect)).await?;
+        control
+            .notes
+            .warn_of(about_scope(&repertoire, &starts[0].given));
+        let reading = (self.opponent).read(side, options, workbench, control);
         let opponent = reading.await?;
         let own = workbench.config()?.rating.map(|typed| typed.0);
         let clock = opponent.player.time_control();
@@ -74,44 +86,59 @@ impl AuditRequest {
             opponent,
             goal: AuditGoal {
                 repertoire,
-                given,
-                side: self.side,
+                starts,
+                side,
                 me,
             },
         })
     }
-
-    /// The repertoire starts from the usual position if any of its games does, or else as its first does.
-    fn given(&self, repertoire: &Tree) -> Result<Line> {
-        let starts = repertoire.starts();
-        let start = starts.first().filter(|_| !starts.contains(&Chess::new()));
-        let dialect = Dialect::typed(self.repertoire.assumptions.language);
-        let reading = typed::read_in(
-            start.map(fen::write).as_deref(),
-            &self.after,
-            false,
-            dialect,
-        )
-        .map_err(|fault| Error::Input(format!("in the moves to start after: {}", fault.cause)))?;
-        let given = typed::main_line(reading.game)?;
-        if repertoire.games() > 0 && repertoire.moves(given.end_position()).is_empty() {
-            refuse!(
-                "the repertoire has no move after {}",
-                given.numbered_moves()
-            );
-        }
-        Ok(given)
-    }
 }
 
-/// A note on the chapters that start from a position to which no line leads.
-fn unconnected(repertoire: &Tree, given: &Line) -> Option<String> {
-    let start = Line::new(given.start().clone()).end();
-    let walk = Walk::new(repertoire, start, |_, _| Some(1.0));
-    let missed = repertoire.positions() - walk.visits.len().min(repertoire.positions());
-    (missed > 0).then(|| {
+/// The start of each chapter that no other leads to, or else the position after the typed moves.
+fn starts(repertoire: &Repertoire, after: &str, dialect: Dialect) -> Result<Vec<AuditStart>> {
+    let roots = repertoire.roots()?;
+    let start_of = |root: &&Chapter| AuditStart {
+        title: (root.title().filter(|_| root.game.start != Chess::new())).map(printable),
+        given: Line::new(root.game.start.clone()),
+    };
+    let starts = Vec::from_iter(roots.iter().map(start_of));
+    if starts.is_empty() {
+        refuse!("the repertoire has no moves but those that are marked as mistakes");
+    }
+    if after.trim().is_empty() {
+        return Ok(starts);
+    }
+    // The moves are from the usual position, or else from that of a chapter.
+    let origins = starts
+        .iter()
+        .map(|start| Some(fen::write(start.given.start())));
+    let read = |origin: Option<String>| {
+        let reading = typed::read_in(origin.as_deref(), after, false, dialect);
+        let cause = |fault: Fault| format!("in the moves to start after: {}", fault.cause);
+        typed::main_line(reading.map_err(|fault| Error::Input(cause(fault)))?.game)
+    };
+    let mut lines = Vec::from_iter([None].into_iter().chain(origins).map(read));
+    lines.sort_by_key(|line| match line {
+        Ok(line) => usize::from(repertoire.moves(line.end_position()).is_empty()),
+        Err(_) => 2,
+    });
+    let given = lines.swap_remove(0)?;
+    if repertoire.moves(given.end_position()).is_empty() {
+        refuse!(
+            "the repertoire has no move after {}",
+            given.numbered_moves()
+        );
+    }
+    Ok(vec![AuditStart { title: None, given }])
+}
+
+fn about_scope(repertoire: &Repertoire, given: &Line) -> Option<String> {
+    let scope = repertoire.scope()?;
+    let is_inside = *given.start() != Chess::new() || given.moves().len() >= scope.moves().len();
+    (!is_inside).then(|| {
         format!(
-            "{missed} positions are in chapters that no written line leads to. Only a transposition brings them into the audit."
+            "The repertoire covers only {}. The opponent's other first moves are outside its scope, and are listed after its gaps.",
+            scope.numbered_moves()
         )
     })
 }

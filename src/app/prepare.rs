@@ -71,8 +71,8 @@ impl PrepareRequest {
         control: &Control,
     ) -> Result<Prepare> {
         self.check()?;
-        let kept = repertoire::read(&self.repertoire, workbench, control).await?;
-        if kept.games() > 0 && kept.tally(self.given.end_position()).games == 0 {
+        let kept = repertoire::read(&self.repertoire, Some(self.side), workbench, control).await?;
+        if kept.positions() > 0 && !kept.has(self.given.end_position()) {
             let note = "The repertoire does not have the position after the given moves.";
             control.notes.warn(note);
         }

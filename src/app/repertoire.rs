@@ -1,5 +1,7 @@
 //! The one step from files to a repertoire or a set of puzzles.
 
+use std::sync::Arc;
+
 use super::{
     sources::Sources,
     task::{Control, blocking},
@@ -7,9 +9,9 @@ use super::{
 };
 use crate::{
     chess::{
-        repertoire::{Chapter, Files, SetUps, SideProblem, Sorted},
+        line::Line,
+        repertoire::{Chapter, Files, Repertoire, SetUps, SideProblem, Sorted},
         side::Side,
-        tree::Tree,
     },
     error::{Error, Result, refuse},
     note::setting_to,
@@ -99,17 +101,38 @@ fn about_sides(sorted: &Sorted) -> Option<String> {
     ))
 }
 
+/// One side's repertoire. Without a side, the files must be all of one. No files give an empty one.
 pub(super) async fn read(
     sources: &Sources,
+    side: Option<Side>,
     workbench: &Workbench,
     control: &Control,
-) -> Result<Tree> {
-    let reading = sources.fold(workbench, control, Tree::default(), |tree, found| {
-        tree.add_repertoire(&found.record.game);
-    });
-    let tree = reading.await?;
-    if !sources.list.is_empty() && tree.all_branches().next().is_none() {
-        refuse!("the repertoire has no moves");
+) -> Result<Arc<Repertoire>> {
+    if sources.list.is_empty() {
+        return Ok(Arc::default());
     }
-    Ok(tree)
+    let chapters = chapters(sources, side, SetUps::Lines, workbench, control).await?;
+    let Some(first) = chapters.first() else {
+        refuse!("the repertoire has no moves");
+    };
+    if chapters.iter().any(|chapter| chapter.side != first.side) {
+        let [white, black] = Side::BOTH.map(side_setting);
+        refuse!("the repertoire has chapters for both colours: give {white} or {black}");
+    }
+    let notes = control.notes.clone();
+    blocking(move || {
+        let repertoire = Repertoire::new(chapters);
+        notes.warn_of(about_dead_ends(&repertoire.dead_ends()?));
+        Ok(Arc::new(repertoire))
+    })
+    .await
+}
+
+fn about_dead_ends(lines: &[Line]) -> Option<String> {
+    let first = lines.first()?.numbered_moves();
+    Some(format!(
+        "Your moves that are marked as mistakes are taken for warnings, and what follows them is left out. \
+         Positions that this leaves without a move: {}, as at the end of {first}.",
+        lines.len()
+    ))
 }

@@ -11,7 +11,6 @@ pub(crate) mod notation;
 pub(crate) mod pgn;
 #[cfg(test)]
 pub(crate) mod random_games;
-#[allow(dead_code)]
 pub(crate) mod repertoire;
 pub(crate) mod score;
 pub(crate) mod side;

@@ -25,9 +25,9 @@ pub(super) struct Arguments {
     /// The repertoire: one game, chapters, or several files
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The side that we play
+    /// The side that we play [default: the one that the Orientation tags or the moves show]
     #[arg(long, value_parser = side())]
-    side: Side,
+    side: Option<Side>,
     /// Our own rating, for the risk of missing an only move [default: the config's, else the opponent's]
     #[arg(long, value_name = "RATING")]
     my_rating: Option<Rating>,

@@ -1,6 +1,7 @@
 //! What `audit` found in a repertoire.
 
 use serde::Serialize;
+use shakmaty::{Chess, Move};
 
 use super::{
     annotation,
@@ -9,53 +10,54 @@ use super::{
     json,
     lines::{beginning, numbered},
     phrases::{count, percent},
-    repertoire::{self, Additions, Paths, REPERTOIRE, RepertoireMistake, RepertoireReport, chance},
+    playthrough::Playthrough,
+    repertoire::{self, Additions, Paths, RepertoireMistake, RepertoireReport, TreeReport, chance},
 };
 use crate::{
     chess::{continuation, fen, pgn::Game},
     engine::evaluator::Work,
     metric::classify::Class,
-    study::audit::{Audit, Conflict, Gap, OnlyMove},
+    study::audit::{Audit, AuditPart, Conflict, Gap, OnlyMove},
 };
 
 const MOST_IN_TEXT: usize = 12;
 
 impl Report for Audit {
     fn document(&self) -> Document {
-        let paths = Paths::of(&self.tree);
-        let mut viewer = repertoire::viewer(&additions(self).game(&self.tree), self.tree.side);
-        let board = &mut viewer;
-        let section = |heading: &str, explanation: &str, list: List| {
-            let explanation = if list.total == 0 {
-                "None."
-            } else {
-                explanation
-            };
-            Section::of_list(heading, explanation, list.cut_in_text_at(MOST_IN_TEXT))
+        let playthrough = |(part, additions): (&AuditPart, Additions)| {
+            let title = part.title.as_deref().unwrap_or("Your repertoire");
+            Playthrough::titled(&additions.game(&part.tree), title, part.tree.side)
+        };
+        let games = self.parts.iter().zip(additions(self)).map(playthrough);
+        let mut entries = Entries {
+            parts: &self.parts,
+            viewer: Viewer::new(games.collect()),
         };
         let whose_risk = format!(
             "No other likely move holds. The risk is that of a player rated {}.",
             self.my_rating
         );
-        let unsound = repertoire::unsound(&self.tree, board);
-        let only_moves = List::first_of(
-            self.only_moves
-                .iter()
-                .map(|one| only_move(one, paths, board)),
-        );
-        let gaps = List::first_of(self.gaps.iter().map(|one| gap(one, paths, board)));
-        let conflicts =
-            List::first_of(self.conflicts.iter().map(|one| conflict(one, paths, board)));
+        let (gaps, outside) =
+            (self.gaps).split_at(self.gaps.partition_point(|gap| !gap.is_outside_scope));
+        let unsound = entries.unsound(self);
+        let only_moves = List::first_of(self.only_moves.iter().map(|one| entries.only_move(one)));
+        let gaps = List::first_of(gaps.iter().map(|one| entries.gap(one)));
+        let conflicts = List::first_of(self.conflicts.iter().map(|one| entries.conflict(one)));
+        let mut sections = vec![
+            section("Unsound moves", "", unsound),
+            section("Only moves to remember", &whose_risk, only_moves),
+            section("Likely replies without an answer", "", gaps),
+            section("Move orders that contradict each other", "", conflicts),
+        ];
+        if !outside.is_empty() {
+            let outside = List::first_of(outside.iter().map(|one| entries.gap(one)));
+            sections.push(section("First moves outside its scope", "", outside));
+        }
         Document {
-            title: title(self),
+            title: title(&self.parts[0]),
             lead: lead(self),
-            viewer: Some(viewer),
-            sections: vec![
-                section("Unsound moves", "", unsound),
-                section("Only moves to remember", &whose_risk, only_moves),
-                section("Likely replies without an answer", "", gaps),
-                section("Move orders that contradict each other", "", conflicts),
-            ],
+            viewer: Some(entries.viewer),
+            sections,
             ..Document::default()
         }
     }
@@ -65,13 +67,26 @@ impl Report for Audit {
     }
 
     fn pgn(&self, notes: &[String]) -> Vec<Game> {
-        let introduction = [&lead(self)[..], notes].concat();
-        vec![additions(self).chapter(&self.tree, title(self), introduction)]
+        let mut introduction = [&lead(self)[..], notes].concat();
+        let chapter = |(part, additions): (&AuditPart, Additions)| {
+            additions.chapter(&part.tree, title(part), std::mem::take(&mut introduction))
+        };
+        let ours = Vec::from_iter(self.parts.iter().zip(additions(self)).map(chapter));
+        self.repertoire.annotated(&ours)
     }
 }
 
-fn title(audit: &Audit) -> String {
-    let tree = &audit.tree;
+fn section(heading: &str, explanation: &str, list: List) -> Section {
+    let explanation = if list.total == 0 {
+        "None."
+    } else {
+        explanation
+    };
+    Section::of_list(heading, explanation, list.cut_in_text_at(MOST_IN_TEXT))
+}
+
+fn title(part: &AuditPart) -> String {
+    let tree = &part.tree;
     let mut title = format!("Audit of a repertoire for {}", tree.side.name());
     if !tree.given.moves().is_empty() {
         title += &format!(", after {}", tree.given.numbered_moves());
@@ -80,35 +95,41 @@ fn title(audit: &Audit) -> String {
 }
 
 fn lead(audit: &Audit) -> Vec<String> {
-    let tree = &audit.tree;
-    let mut lead = vec![repertoire::basis(&audit.opponent, tree.side)];
+    let first = &audit.parts[0];
+    let mut lead = vec![repertoire::basis(&audit.opponent, first.tree.side)];
     if !audit.complete {
-        let judged = tree.nodes.iter().filter(|node| node.best.is_some()).count();
+        let judged = audit.nodes().filter(|node| node.best.is_some()).count();
         lead.push(format!(
             "The audit was stopped, with the likeliest {judged} positions judged."
         ));
     }
+    let ours = audit.nodes().filter(|node| node.is_ours);
+    let moves: usize = ours.map(|node| node.choices.len()).sum();
     lead.push(format!(
-        "It has {} of yours, and {} of games follow one of its lines to the end.",
-        count(tree.our_moves().count() as u64, "move"),
-        percent(audit.covered())
+        "It has {} of yours, and {} of {} follow one of its lines to the end.",
+        count(moves as u64, "move"),
+        percent(first.covered()),
+        games_of(first)
     ));
-    lead.extend(repertoire::coverage(tree));
+    if audit.parts.len() == 1 {
+        lead.extend(repertoire::coverage(&first.tree));
+    } else {
+        let starts = audit.parts.len();
+        lead.push(format!(
+            "Its chapters start from {starts} positions, and each is audited from its own."
+        ));
+    }
     lead
 }
 
-fn how_often(reach: f64) -> String {
-    format!("In {} of games.", percent(reach))
-}
-
-fn only_move(only: &OnlyMove, paths: Paths, viewer: &mut Viewer) -> Entry {
-    let (before, last) = only.path.split_at(only.path.len() - 1);
-    let (how_often, risk) = (how_often(only.reach), percent(only.risk));
-    Entry::new(paths.numbered(&only.path) + "!")
-        .detail(format!(
-            "{how_often} Without knowing it, {risk} play a bad move."
-        ))
-        .linked(viewer.link(REPERTOIRE, before, &[(last[0], Class::Ok)], &[]))
+/// The games that a part's shares are of.
+fn games_of(part: &AuditPart) -> String {
+    let start = part.tree.given.start();
+    match &part.title {
+        _ if *start == Chess::new() => "games".to_owned(),
+        Some(title) => format!("games from the start of \"{title}\""),
+        None => format!("games from {}", fen::write(start)),
+    }
 }
 
 /// Such as " Try 2. Nf3 Nc6.", once an answer has been searched for.
@@ -119,47 +140,101 @@ fn suggestion(gap: &Gap) -> String {
     }
 }
 
-fn gap(gap: &Gap, paths: Paths, viewer: &mut Viewer) -> Entry {
-    let answer = gap.answer.first().copied();
-    let arrows = Vec::from_iter(answer.map(|answer| (answer, Class::Ok)));
-    let addition = gap.path.last().zip(answer).map(|(&reply, answer)| {
-        let before = paths.before_last(&gap.path);
-        let moves = continuation::sans(&before, [reply, answer]);
-        format!("{} {}", fen::write(&before), moves.join(" "))
-    });
-    let entry = Entry::new(paths.numbered(&gap.path))
-        .detail(how_often(gap.reach) + &suggestion(gap))
-        .linked(viewer.link(REPERTOIRE, &gap.path, &arrows, beginning(&gap.answer)));
-    Entry { addition, ..entry }
+/// Words the findings, and links them to the viewer, which has a game for each part.
+struct Entries<'a> {
+    parts: &'a [AuditPart],
+    viewer: Viewer,
 }
 
-fn conflict(conflict: &Conflict, paths: Paths, viewer: &mut Viewer) -> Entry {
-    let played = conflict.paths.iter().filter_map(|path| path.last());
-    let arrows: Vec<_> = played.map(|&played| (played, Class::Ok)).collect();
-    Entry::new(paths.contrasted(&conflict.paths))
-        .detail(how_often(conflict.reach) + " The last moves are played in the same position.")
-        .linked(viewer.link(REPERTOIRE, &conflict.path, &arrows, &[]))
+impl<'a> Entries<'a> {
+    fn paths(&self, part: usize) -> Paths<'a> {
+        Paths::of(&self.parts[part].tree)
+    }
+
+    fn how_often(&self, part: usize, reach: f64) -> String {
+        format!("In {} of {}.", percent(reach), games_of(&self.parts[part]))
+    }
+
+    fn unsound(&mut self, audit: &Audit) -> List {
+        let unsound = audit.unsound().into_iter();
+        let judged =
+            unsound.filter_map(|(part, one)| Some((part, one, one.choice.verdict.as_ref()?)));
+        List::first_of(
+            Vec::from_iter(judged)
+                .into_iter()
+                .map(|(part, one, verdict)| {
+                    let (paths, how_often) = (self.paths(part), self.how_often(part, one.reach()));
+                    paths.mistake_on_board(
+                        (&mut self.viewer, part),
+                        &one.path(),
+                        verdict,
+                        &how_often,
+                    )
+                }),
+        )
+    }
+
+    fn only_move(&mut self, only: &OnlyMove) -> Entry {
+        let (before, last) = only.path.split_at(only.path.len() - 1);
+        let (how_often, risk) = (self.how_often(only.part, only.reach), percent(only.risk));
+        Entry::new(self.paths(only.part).numbered(&only.path) + "!")
+            .detail(format!(
+                "{how_often} Without knowing it, {risk} play a bad move."
+            ))
+            .linked(self.viewer.link(only.part, before, &arrows(last), &[]))
+    }
+
+    fn gap(&mut self, gap: &Gap) -> Entry {
+        let paths = self.paths(gap.part);
+        let answer = gap.answer.first();
+        let addition = gap.path.last().zip(answer).map(|(&reply, &answer)| {
+            let before = paths.before_last(&gap.path);
+            let moves = continuation::sans(&before, [reply, answer]);
+            format!("{} {}", fen::write(&before), moves.join(" "))
+        });
+        let link = (self.viewer).link(gap.part, &gap.path, &arrows(answer), beginning(&gap.answer));
+        let entry = Entry::new(paths.numbered(&gap.path))
+            .detail(self.how_often(gap.part, gap.reach) + &suggestion(gap))
+            .linked(link);
+        Entry { addition, ..entry }
+    }
+
+    fn conflict(&mut self, conflict: &Conflict) -> Entry {
+        let played = conflict.paths.iter().filter_map(|path| path.last());
+        let how_often = self.how_often(conflict.part, conflict.reach);
+        Entry::new(self.paths(conflict.part).contrasted(&conflict.paths))
+            .detail(how_often + " The last moves are played in the same position.")
+            .linked(
+                self.viewer
+                    .link(conflict.part, &conflict.path, &arrows(played), &[]),
+            )
+    }
 }
 
-fn additions(audit: &Audit) -> Additions {
-    let mut additions = Additions::default();
+fn arrows<'a>(moves: impl IntoIterator<Item = &'a Move>) -> Vec<(Move, Class)> {
+    moves.into_iter().map(|&one| (one, Class::Ok)).collect()
+}
+
+/// For each part.
+fn additions(audit: &Audit) -> Vec<Additions> {
+    let mut all = Vec::from_iter(audit.parts.iter().map(|_| Additions::default()));
     for only in &audit.only_moves {
         let risk = percent(only.risk);
         let remark = format!("Remember it: without knowing it, {risk} play a bad move.");
-        additions.remark(&only.path, remark);
-        (additions.glyphs).insert(only.path.clone(), annotation::ONLY_MOVE);
+        all[only.part].remark(&only.path, remark);
+        (all[only.part].glyphs).insert(only.path.clone(), annotation::ONLY_MOVE);
     }
-    for gap in &audit.gaps {
+    for gap in audit.gaps.iter().filter(|gap| !gap.is_outside_scope) {
         let remark = format!("No answer, in {} of games.", percent(gap.reach));
-        additions.remark(&gap.path, remark + &suggestion(gap));
-        additions.loose_ends.insert(gap.path.clone());
+        all[gap.part].remark(&gap.path, remark + &suggestion(gap));
+        all[gap.part].loose_ends.insert(gap.path.clone());
     }
     for conflict in &audit.conflicts {
-        let orders = Paths::of(&audit.tree).contrasted(&conflict.paths);
+        let orders = Paths::of(&audit.parts[conflict.part].tree).contrasted(&conflict.paths);
         let remark = format!("The move orders disagree here: {orders}.");
-        additions.remark(&conflict.path, remark);
+        all[conflict.part].remark(&conflict.path, remark);
     }
-    additions
+    all
 }
 
 #[derive(Serialize)]
@@ -170,7 +245,9 @@ pub(crate) struct AuditReport {
     my_rating: u16,
     /// The chance that a game follows some line to its end.
     covered: f64,
-    unsound: Vec<RepertoireMistake>,
+    /// The chapters that the first start does not lead to. The lists have their findings too.
+    other_starts: Vec<OtherStart>,
+    unsound: Vec<UnsoundEntry>,
     only_moves: Vec<OnlyMoveEntry>,
     gaps: Vec<GapEntry>,
     conflicts: Vec<ConflictEntry>,
@@ -179,7 +256,27 @@ pub(crate) struct AuditReport {
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
+struct OtherStart {
+    start: String,
+    title: Option<String>,
+    covered: f64,
+    #[serde(flatten)]
+    tree: TreeReport,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
+struct UnsoundEntry {
+    /// The FEN that its path starts from, as in the other lists.
+    start: String,
+    #[serde(flatten)]
+    mistake: RepertoireMistake,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 struct OnlyMoveEntry {
+    start: String,
     path: Vec<String>,
     reach: f64,
     risk: f64,
@@ -188,8 +285,11 @@ struct OnlyMoveEntry {
 #[derive(Serialize)]
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 struct GapEntry {
+    start: String,
     path: Vec<String>,
     reach: f64,
+    /// It is another first move than the one that the whole repertoire is about.
+    outside_scope: bool,
     answer: Option<String>,
     /// After the answer.
     line: Vec<String>,
@@ -198,6 +298,7 @@ struct GapEntry {
 #[derive(Serialize)]
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 struct ConflictEntry {
+    start: String,
     path: Vec<String>,
     fen: String,
     reach: f64,
@@ -206,10 +307,25 @@ struct ConflictEntry {
 
 impl AuditReport {
     fn new(audit: &Audit, notes: &[String]) -> Self {
-        let tree = &audit.tree;
-        let paths = Paths::of(tree);
+        let tree = |part: usize| &audit.parts[part].tree;
+        let sans = |part, path: &[Move]| Paths::of(tree(part)).sans(path);
+        let start = |part| fen::write(tree(part).given.start());
+        let others = audit.parts.iter().enumerate().skip(1);
+        let other_starts = others.map(|(index, part)| OtherStart {
+            start: start(index),
+            title: part.title.clone(),
+            covered: chance(part.covered()),
+            tree: TreeReport::new(&part.tree),
+        });
+        let unsound = audit.unsound().into_iter().filter_map(|(part, one)| {
+            Some(UnsoundEntry {
+                start: start(part),
+                mistake: RepertoireMistake::all(tree(part), vec![one]).pop()?,
+            })
+        });
         let only_moves = audit.only_moves.iter().map(|only| OnlyMoveEntry {
-            path: paths.sans(&only.path),
+            start: start(only.part),
+            path: sans(only.part, &only.path),
             reach: chance(only.reach),
             risk: only.risk,
         });
@@ -217,23 +333,27 @@ impl AuditReport {
             let answer = continuation::sans(gap.state.position(), gap.answer.iter().copied());
             let mut line = answer.into_iter();
             GapEntry {
-                path: paths.sans(&gap.path),
+                start: start(gap.part),
+                path: sans(gap.part, &gap.path),
                 reach: chance(gap.reach),
+                outside_scope: gap.is_outside_scope,
                 answer: line.next(),
                 line: line.collect(),
             }
         });
         let conflicts = audit.conflicts.iter().map(|conflict| ConflictEntry {
-            path: paths.sans(&conflict.path),
-            fen: fen::write(&paths.end(&conflict.path)),
+            start: start(conflict.part),
+            path: sans(conflict.part, &conflict.path),
+            fen: fen::write(&Paths::of(tree(conflict.part)).end(&conflict.path)),
             reach: chance(conflict.reach),
-            paths: conflict.paths.iter().map(|path| paths.sans(path)).collect(),
+            paths: Vec::from_iter(conflict.paths.iter().map(|path| sans(conflict.part, path))),
         });
         Self {
-            repertoire: RepertoireReport::new(tree, &audit.opponent, audit.complete, notes),
+            repertoire: RepertoireReport::new(tree(0), &audit.opponent, audit.complete, notes),
             my_rating: audit.my_rating,
-            covered: chance(audit.covered()),
-            unsound: RepertoireMistake::all(tree, tree.unsound()),
+            covered: chance(audit.parts[0].covered()),
+            other_starts: other_starts.collect(),
+            unsound: unsound.collect(),
             only_moves: only_moves.collect(),
             gaps: gaps.collect(),
             conflicts: conflicts.collect(),

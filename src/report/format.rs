@@ -4,7 +4,7 @@ use super::{
     board::Look,
     document::{Document, html, terminal},
 };
-use crate::chess::pgn::{Game, write_game};
+use crate::chess::pgn::{Game, write_study};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -52,7 +52,7 @@ impl<Found: Report + ?Sized> WithNotes<Found> {
             Format::Text => terminal::document(&document(), look),
             Format::Html => html::document(&document()),
             Format::Json => self.found.json(&self.notes),
-            Format::Pgn => self.found.pgn(&self.notes).iter().map(write_game).collect(),
+            Format::Pgn => write_study(&self.found.pgn(&self.notes)),
         }
     }
 }

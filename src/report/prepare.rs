@@ -122,7 +122,9 @@ impl Report for Prepared {
     fn pgn(&self, notes: &[String]) -> Vec<Game> {
         let basis = repertoire::basis(&self.opponent, self.tree.side);
         let introduction = [&[basis], notes, &[summary(self)]].concat();
-        vec![additions(&self.tree).chapter(&self.tree, Scouted::of(self).title(), introduction)]
+        let plan =
+            additions(&self.tree).chapter(&self.tree, Scouted::of(self).title(), introduction);
+        self.kept.annotated(&[plan])
     }
 }
 

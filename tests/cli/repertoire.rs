@@ -210,3 +210,73 @@ fn ctrl_c_gives_the_best_so_far() {
         sandbox.assert_no_engine_is_left();
     }
 }
+
+/// Both colours, a warning, a slip in a variation, and a chapter from a position of its own.
+const STUDY: &str = r#"[Event "Scotch"]
+[Orientation "white"]
+
+{My notes.} 1. e4 e5 2. Nf3 {Develop.} (2. Ba6?? {Never.} Nxa6) 2... Nc6 (2... d6 3. Bb6 Bd7) 3. d4 *
+
+[Event "Dutch"]
+[Orientation "black"]
+
+1. d4 f5 *
+
+[Event "French"]
+[Orientation "white"]
+[FEN "rnbqkbnr/ppp2ppp/4p3/3p4/3PP3/8/PPP2PPP/RNBQKBNR w KQkq - 0 3"]
+
+3. Nc3 Nf6 4. Qh5 {Bold.} Nxh5 *
+"#;
+
+fn with_study() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("study.pgn", STUDY);
+    sandbox
+}
+
+#[test]
+fn an_audit_takes_our_sides_choices_from_every_start() {
+    let sandbox = with_study();
+    let audit = |flags: &str| {
+        let (json, _) =
+            sandbox.ends_with(3, &format!("audit study.pgn -d 5 --format json {flags}"));
+        serde_json::from_str::<Value>(&json).unwrap()
+    };
+    let report = audit("--side white");
+    let moves_after = |moves| items(&position(&report, moves).unwrap()["moves"]).len();
+    assert_eq!([moves_after(""), moves_after("e4 e5")], [1, 1]);
+    assert!(position(&report, "e4 e5 Nf3 Nc6 d4").is_some());
+    let worst = &report["unsound"][0];
+    assert_eq!(path(worst), "Nc3 Nf6 Qh5");
+    assert_eq!(worst["start"], report["other_starts"][0]["start"]);
+    assert_eq!(report["gaps"][0]["outside_scope"], false);
+    assert!(report["notes"].to_string().contains("covers only 1. e4 e5"));
+
+    let french = audit("--side white --after 'e4 e6 d4 d5'");
+    assert_eq!(path(&french["unsound"][0]), "e4 e6 d4 d5 Nc3 Nf6 Qh5");
+    sandbox.refuses(2, "audit study.pgn", &["both colours", "--side white"]);
+}
+
+#[test]
+fn pgn_from_the_users_file_keeps_all_that_they_wrote() {
+    let sandbox = with_study();
+    for command in ["audit study.pgn", "prepare --size 2 --repertoire study.pgn"] {
+        let (pgn, _) = sandbox.ends_with(3, &format!("{command} --side white -d 5 --format pgn"));
+        let pgn = pgn.replace('\n', " ");
+        for part in [
+            "My notes.",
+            "Develop.",
+            "Ba6 $4 { Never. }",
+            "Bold.",
+            "\"French\"",
+            "Chance ",
+        ] {
+            assert!(pgn.contains(part), "{part} in {pgn}");
+        }
+    }
+    // Our mark on an unsound move does not turn it into a warning.
+    sandbox.ends_with(3, "audit study.pgn --side white -d 5 -o marked.pgn");
+    let again = sandbox.json("audit marked.pgn -d 5");
+    assert_eq!(path(&again["unsound"][0]), "Nc3 Nf6 Qh5");
+}

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::chess::state::hash;
 
+#[cfg_attr(not(feature = "server"), allow(dead_code))]
 impl Game {
     /// Says whether the position is in the game. Only its first occurrence gets the moves.
     pub(crate) fn graft(&mut self, at: &Chess, moves: &[Move]) -> bool {
@@ -25,7 +26,7 @@ fn written(lines: &mut [Variation]) -> impl Iterator<Item = &mut Vec<Node>> {
 fn graft(nodes: &mut Vec<Node>, mut position: Chess, at: &Chess, moves: &[Move]) -> bool {
     for index in 0..=nodes.len() {
         if hash(&position) == hash(at) {
-            insert(nodes, index, moves);
+            insert(nodes, index, &Node::all(moves));
             return true;
         }
         let Some(node) = nodes.get_mut(index) else {
@@ -42,25 +43,34 @@ fn graft(nodes: &mut Vec<Node>, mut position: Chess, at: &Chess, moves: &[Move])
     false
 }
 
-fn insert(nodes: &mut Vec<Node>, index: usize, moves: &[Move]) {
-    let Some((&first, rest)) = moves.split_first() else {
-        return;
-    };
-    let Some(node) = nodes.get_mut(index) else {
-        return nodes.extend(Node::all(moves));
-    };
-    if node.played == Some(first) {
-        return insert(nodes, index + 1, rest);
+/// Adds a line that begins at `index`, and gives the number of its moves that were new. The others
+/// add their comments to the moves that are there.
+pub(super) fn insert(nodes: &mut Vec<Node>, mut index: usize, mut line: &[Node]) -> usize {
+    while let Some((first, rest)) = line.split_first() {
+        let Some(node) = nodes.get_mut(index) else {
+            nodes.extend_from_slice(line);
+            break;
+        };
+        if node.played == first.played {
+            node.comments.extend_from_slice(&first.comments);
+            (index, line) = (index + 1, rest);
+            continue;
+        }
+        let starts_so = |other: &&mut Vec<Node>| {
+            other
+                .first()
+                .is_some_and(|node| node.played == first.played)
+        };
+        if let Some(other) = written(&mut node.alternatives).find(starts_so) {
+            return insert(other, 0, line);
+        }
+        node.alternatives.push(Variation {
+            introduction: Vec::new(),
+            nodes: line.to_vec(),
+        });
+        break;
     }
-    let starts_so =
-        |line: &&mut Vec<Node>| line.first().is_some_and(|node| node.played == Some(first));
-    if let Some(line) = written(&mut node.alternatives).find(starts_so) {
-        return insert(line, 1, rest);
-    }
-    node.alternatives.push(Variation {
-        introduction: Vec::new(),
-        nodes: Node::all(moves),
-    });
+    line.len()
 }
 
 #[cfg(test)]

@@ -3,12 +3,12 @@
 pub(crate) mod commands;
 pub(crate) mod engine_line;
 mod game;
-#[cfg(feature = "server")]
 mod graft;
 mod lexer;
 mod parser;
 mod reading;
 pub(crate) mod result;
+mod study;
 mod tags;
 mod writer;
 
@@ -16,5 +16,6 @@ pub(crate) use game::{Fault, Game, Node, Variation, after, tag};
 pub(crate) use lexer::{leading_tag_name, read_tags, starts_with_tag, tag_length};
 pub(crate) use parser::Start;
 pub(crate) use reading::{Reading, read};
+pub(crate) use study::write_study;
 pub(crate) use tags::tag_name_for;
 pub(crate) use writer::{Export, write_game};

@@ -3,7 +3,7 @@
 use crate::text::DASHES;
 
 const DRAW: &str = "1/2-1/2";
-pub(super) const UNKNOWN: &str = "*";
+pub(crate) const UNKNOWN: &str = "*";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Points {

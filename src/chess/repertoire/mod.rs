@@ -22,8 +22,11 @@ pub(crate) use self::{
     files::{Files, SetUps, SideProblem, Sorted},
     moves::Mark,
 };
-use super::{line::Line, pgn::commands, state::hash};
-use crate::error::Result;
+use super::{line::Line, pgn::commands, side::Side, state::hash};
+use crate::error::{Result, refuse};
+
+/// Chapters from different starts may each lead into the same lines, which then count again.
+const MOST_POSITIONS_FROM_ROOTS: usize = 150_000;
 
 /// Transpositions are one position.
 #[derive(Default)]
@@ -131,8 +134,9 @@ impl Repertoire {
         });
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.chapters.is_empty()
+    /// `None` if it has no chapters.
+    pub(crate) fn side(&self) -> Option<Side> {
+        self.chapters.first().map(|chapter| chapter.side)
     }
 
     pub(crate) fn positions(&self) -> usize {
@@ -156,9 +160,9 @@ impl Repertoire {
 
     /// The fewest chapters from whose starts all of its positions are reached. One from the usual
     /// position comes first, and the others keep their order.
-    pub(crate) fn roots(&self) -> Vec<&Chapter> {
+    pub(crate) fn roots(&self) -> Result<Vec<&Chapter>> {
         let mut chapters = Vec::from_iter(&self.chapters);
-        chapters.retain(|chapter| !self.written(&chapter.game.start).is_empty());
+        chapters.retain(|chapter| !self.moves(&chapter.game.start).is_empty());
         chapters.sort_by_key(|chapter| chapter.game.start != Chess::new());
         let mut reached = HashSet::new();
         chapters.retain(|chapter| self.reach_from(&chapter.game.start, &mut reached));
@@ -170,7 +174,31 @@ impl Repertoire {
             self.reach_from(start, &mut reached) || *start == Chess::new()
         });
         chapters.reverse();
-        chapters
+        let mut positions = 0;
+        for root in &chapters {
+            let mut own = HashSet::new();
+            self.reach_from(&root.game.start, &mut own);
+            positions += own.len();
+            if positions > MOST_POSITIONS_FROM_ROOTS {
+                refuse!(
+                    "the chapters may lead through at most {MOST_POSITIONS_FROM_ROOTS} positions in all"
+                );
+            }
+        }
+        Ok(chapters)
+    }
+
+    /// The moves up to the opponent's first, if it has only one of those. It is then a repertoire
+    /// against that move, and does not claim to answer any other.
+    pub(crate) fn scope(&self) -> Option<Line> {
+        let mut line = Line::new(Chess::new());
+        for _ in 0..self.side()?.colour().fold_wb(2, 1) {
+            let [only] = self.moves(line.end_position())[..] else {
+                return None;
+            };
+            line.push(only).ok()?;
+        }
+        Some(line)
     }
 
     /// Adds the positions that follow from this one, and says whether it was new itself.
@@ -233,7 +261,7 @@ impl Repertoire {
 
 #[cfg(test)]
 impl Repertoire {
-    pub(crate) fn of(side: super::side::Side, chapters: &[&str]) -> Self {
+    pub(crate) fn of(side: Side, chapters: &[&str]) -> Self {
         let chapter = |text: &&str| Chapter {
             game: super::typed::read_game(None, text, false).unwrap(),
             side,

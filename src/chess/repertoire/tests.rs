@@ -158,6 +158,7 @@ fn the_roots_are_the_chapters_that_no_other_leads_to() {
     let starts = Vec::from_iter(
         repertoire
             .roots()
+            .unwrap()
             .iter()
             .map(|root| root.game.start.clone()),
     );

@@ -1,4 +1,4 @@
-//! Games or a repertoire, as positions joined by moves. Transpositions are one position.
+//! Games, as positions joined by moves. Transpositions are one position.
 
 pub(crate) mod tally;
 #[cfg(test)]
@@ -12,11 +12,9 @@ use shakmaty::{Chess, KnownOutcome, Move, Position, zobrist::Zobrist64};
 
 use self::tally::Tally;
 use super::{
-    line::Line,
-    pgn::{self, Game, Node},
+    pgn::{self, Game},
     state::hash,
 };
-use crate::error::Result;
 
 /// A tree may have millions of positions, so it keeps only their hashes, and links by index.
 #[derive(Default)]
@@ -24,9 +22,7 @@ pub(crate) struct Tree {
     index: HashMap<Zobrist64, u32>,
     forks: Vec<Fork>,
     branches: Vec<Branch>,
-    /// Every line as it was written, since merging loses the order of moves.
-    steps: Vec<Step>,
-    starts: Vec<Chess>,
+
     games: u32,
 }
 
@@ -41,8 +37,7 @@ struct Fork {
 pub(crate) struct Branch {
     pub played: Move,
     count: Count,
-    /// Where it was first seen.
-    first_step: u32,
+
     sibling: Option<u32>,
 }
 
@@ -53,12 +48,6 @@ struct Count {
     latest_game: u32,
 }
 
-#[derive(Clone, Copy)]
-enum Step {
-    Start(u32),
-    Move { after: u32, played: Move },
-}
-
 /// The game that is being added.
 #[derive(Clone, Copy)]
 struct Source {
@@ -66,14 +55,6 @@ struct Source {
     number: u32,
     outcome: Option<KnownOutcome>,
     date: Option<NaiveDate>,
-}
-
-/// How far a line has been followed.
-#[derive(Clone)]
-struct Cursor {
-    position: Chess,
-    fork: u32,
-    step: u32,
 }
 
 impl Branch {
@@ -100,19 +81,15 @@ impl Tree {
             .chain(pgn::tag(&game.tags, "Result"));
         let outcome = results.filter_map(|result| result.parse().ok()).next();
         let source = self.next_source(outcome, date);
-        let mut cursor = self.start_at(&game.start, source);
+        let mut position = game.start.clone();
+        let mut fork = self.arrive(&position, source);
         let nodes = game.main_line.nodes.iter().take(plies);
         for played in nodes.map_while(|node| node.played) {
-            self.advance(&mut cursor, played, source);
+            let branch = self.find_or_add_branch(fork, played);
+            self.branches[branch as usize].count.add(source);
+            position.play_unchecked(played);
+            fork = self.arrive(&position, source);
         }
-    }
-
-    /// Adds every line of a game but the engine's that we annotated it with, without its result.
-    /// A null move ends the line that it is in.
-    pub(crate) fn add_repertoire(&mut self, game: &Game) {
-        let source = self.next_source(None, None);
-        let cursor = self.start_at(&game.start, source);
-        self.add_lines(&game.main_line.nodes, cursor, source);
     }
 
     pub(crate) fn games(&self) -> u32 {
@@ -134,40 +111,10 @@ impl Tree {
         self.branches_at(hash(position))
     }
 
-    pub(crate) fn moves(&self, position: &Chess) -> Vec<Move> {
-        Vec::from_iter(self.branches(position).map(|branch| branch.played))
-    }
-
-    /// Where its games start, in their order.
-    pub(crate) fn starts(&self) -> &[Chess] {
-        &self.starts
-    }
-
     /// Every move, with the hash of its position, in no fixed order.
     pub(crate) fn all_branches(&self) -> impl Iterator<Item = (Zobrist64, &Branch)> {
         let keys = self.index.keys();
         keys.flat_map(|&key| self.branches_at(key).map(move |branch| (key, branch)))
-    }
-
-    /// The first line that had this move, as it was written, up to and including the move. Two
-    /// moves of one position whose lines differ earlier on come from different move orders.
-    pub(crate) fn first_line(&self, branch: &Branch) -> Result<Line> {
-        let mut latest_first = Vec::new();
-        let mut step = branch.first_step;
-        let start = loop {
-            match self.steps[step as usize] {
-                Step::Start(start) => break &self.starts[start as usize],
-                Step::Move { after, played } => {
-                    latest_first.push(played);
-                    step = after;
-                }
-            }
-        };
-        let mut line = Line::new(start.clone());
-        for played in latest_first.into_iter().rev() {
-            line.push(played)?;
-        }
-        Ok(line)
     }
 
     fn fork(&self, key: Zobrist64) -> Option<&Fork> {
@@ -193,46 +140,6 @@ impl Tree {
         }
     }
 
-    fn start_at(&mut self, start: &Chess, source: Source) -> Cursor {
-        // Positions are equal whatever their move numbers, which a line shows.
-        let is_same = |last: &Chess| last == start && last.fullmoves() == start.fullmoves();
-        if !self.starts.last().is_some_and(is_same) {
-            self.starts.push(start.clone());
-        }
-        let latest_start = self.starts.len() as u32 - 1;
-        Cursor {
-            position: start.clone(),
-            fork: self.arrive(start, source),
-            step: push(&mut self.steps, Step::Start(latest_start)),
-        }
-    }
-
-    /// The main line goes first, so that it is the first line of each of its moves.
-    fn add_lines(&mut self, nodes: &[Node], mut cursor: Cursor, source: Source) {
-        let mut alternatives = Vec::new();
-        for node in nodes {
-            let written = node.alternatives.iter();
-            let written = written.filter(|line| !pgn::engine_line::is_untouched(line));
-            alternatives.extend(written.map(|line| (line, cursor.clone())));
-            let Some(played) = node.played else {
-                break;
-            };
-            self.advance(&mut cursor, played, source);
-        }
-        for (line, cursor) in alternatives {
-            self.add_lines(&line.nodes, cursor, source);
-        }
-    }
-
-    fn advance(&mut self, cursor: &mut Cursor, played: Move, source: Source) {
-        let after = cursor.step;
-        cursor.step = push(&mut self.steps, Step::Move { after, played });
-        let branch = self.find_or_add_branch(cursor.fork, played, cursor.step);
-        self.branches[branch as usize].count.add(source);
-        cursor.position.play_unchecked(played);
-        cursor.fork = self.arrive(&cursor.position, source);
-    }
-
     fn arrive(&mut self, position: &Chess, source: Source) -> u32 {
         let entry = self.index.entry(hash(position));
         let fork = *entry.or_insert_with(|| push(&mut self.forks, Fork::default()));
@@ -240,7 +147,7 @@ impl Tree {
         fork
     }
 
-    fn find_or_add_branch(&mut self, fork: u32, played: Move, step: u32) -> u32 {
+    fn find_or_add_branch(&mut self, fork: u32, played: Move) -> u32 {
         let mut youngest = None;
         for branch in self.siblings(self.forks[fork as usize].first_branch) {
             if self.branches[branch as usize].played == played {
@@ -251,7 +158,7 @@ impl Tree {
         let branch = Branch {
             played,
             count: Count::default(),
-            first_step: step,
+
             sibling: None,
         };
         let added = push(&mut self.branches, branch);

@@ -30,12 +30,6 @@ fn of_games(texts: &[&str]) -> Tree {
     tree
 }
 
-fn of_repertoire(text: &str) -> Tree {
-    let mut tree = Tree::default();
-    tree.add_repertoire(&game(text));
-    tree
-}
-
 /// Each move with its number of games, such as "e4 2, d4 1".
 fn moves_after(tree: &Tree, moves: &str) -> String {
     let position = after(moves);
@@ -92,19 +86,13 @@ fn rights_to_castle_and_to_take_in_passing_keep_positions_apart() {
 }
 
 #[test]
-fn a_game_gives_the_start_of_its_main_line_and_a_repertoire_every_line() {
+fn a_game_gives_the_start_of_its_main_line() {
     let text = "1. e4 (1. d4 d5 (1... Nf6 2. c4)) e5 2. -- (2. Nf3) Nc6 1-0";
     let mut games = Tree::default();
     games.add_game(&game(text), None, 1);
     assert_eq!(games.positions(), 2);
     games.add_game(&game(text), None, 30);
     assert_eq!(games.positions(), 3);
-
-    let repertoire = of_repertoire(text);
-    assert_eq!(repertoire.positions(), 8);
-    assert_eq!(moves_after(&repertoire, "d4"), "d5 1, Nf6 1");
-    assert_eq!(moves_after(&repertoire, "e4 e5"), "Nf3 1");
-    assert_eq!(repertoire.tally(&Chess::new()).score(Color::White), None);
 }
 
 #[test]
@@ -113,23 +101,6 @@ fn a_chapter_that_starts_from_a_position_joins_the_lines_that_reach_it() {
     let tree = of_games(&["e4 e5", &format!("{fen} Nc3")]);
     let walk = walk_by_counts(&tree, Chess::new());
     assert_eq!(path_and_reach(&walk, "e4 e5 Nc3").0, "1. e4 e5 2. Nc3");
-    let branch = tree.branches(&after("e4 e5")).next().unwrap();
-    assert_eq!(tree.first_line(branch).unwrap().numbered_moves(), "2. Nc3");
-}
-
-#[test]
-fn each_move_remembers_the_move_order_that_it_was_given_for() {
-    let tree =
-        of_repertoire("1. d4 d5 (1... e6 2. c4 d5 3. Nc3 Nf6 4. Nf3) 2. c4 e6 3. Nc3 Nf6 4. Bg5");
-    let branches = tree.branches(&after("d4 d5 c4 e6 Nc3 Nf6"));
-    let lines = branches.map(|branch| tree.first_line(branch).unwrap().numbered_moves());
-    assert_eq!(
-        lines.collect::<Vec<_>>(),
-        [
-            "1. d4 d5 2. c4 e6 3. Nc3 Nf6 4. Bg5",
-            "1. d4 e6 2. c4 d5 3. Nc3 Nf6 4. Nf3"
-        ]
-    );
 }
 
 #[test]

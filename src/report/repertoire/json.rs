@@ -21,6 +21,13 @@ pub(crate) struct RepertoireReport {
     opponent: OpponentEntry,
     complete: bool,
     notes: Vec<String>,
+    #[serde(flatten)]
+    tree: TreeReport,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
+pub(crate) struct TreeReport {
     mistake_chance: f64,
     coverage: Vec<f64>,
     tree: Vec<TreePosition>,
@@ -109,7 +116,6 @@ impl RepertoireReport {
         complete: bool,
         notes: &[String],
     ) -> Self {
-        let paths = Paths::of(tree);
         Self {
             schema: SCHEMA,
             side: tree.side,
@@ -121,6 +127,15 @@ impl RepertoireReport {
             },
             complete,
             notes: notes.to_vec(),
+            tree: TreeReport::new(tree),
+        }
+    }
+}
+
+impl TreeReport {
+    pub(crate) fn new(tree: &RepertoireTree) -> Self {
+        let paths = Paths::of(tree);
+        Self {
             mistake_chance: chance(tree.mistake_chance()),
             coverage: tree.coverage().into_iter().map(chance).collect(),
             tree: (tree.nodes.iter().map(|node| TreePosition::new(node, paths))).collect(),

@@ -5,7 +5,7 @@ mod paths;
 mod pgn;
 
 pub(super) use self::{
-    json::{RepertoireMistake, RepertoireReport, chance, their_score},
+    json::{RepertoireMistake, RepertoireReport, TreeReport, chance, their_score},
     paths::{Paths, REPERTOIRE, THEIR_GAMES, basis, confirmed_mistake, coverage, unsound, viewer},
     pgn::Additions,
 };

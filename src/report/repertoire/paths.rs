@@ -105,7 +105,7 @@ pub(crate) fn confirmed_mistake(one: MoveInTree<'_>) -> Option<&Verdict> {
     verdict.filter(|verdict| verdict.is_mistake() && verdict.why.is_some())
 }
 
-/// Our mistakes, the likeliest first.
+/// Our mistakes, the costliest first.
 pub(crate) fn unsound(tree: &RepertoireTree, viewer: &mut Viewer) -> List {
     let unsound = tree.unsound().into_iter();
     let unsound =

@@ -133,6 +133,9 @@ impl Writer<'_> {
             let mistake = Mistake::new(node.state.position(), verdict);
             MistakeAnnotation::without_lines(mistake, node.is_ours)
                 .add_to(std::slice::from_mut(&mut written));
+            // Unless it is known for ours, the mark would turn the user's move into a warning.
+            let glyph = written.glyphs.first().copied().filter(|_| node.is_ours);
+            written.comments.extend(annotation::comment(None, glyph));
         }
         annotation::add_glyph(&mut written, self.additions.glyphs.get(&path).copied());
         let remarks = self.additions.remarks.get(&path).into_iter().flatten();

@@ -106,7 +106,8 @@ pub(in crate::server) struct AuditQuery {
     _task: String,
     /// The repertoire.
     pub input: Texts,
-    pub side: Side,
+    /// By default, the one that the chapters show.
+    pub side: Option<Side>,
     #[serde(alias = "my-rating")]
     pub my_rating: Option<TypedRating>,
     #[serde(default)]

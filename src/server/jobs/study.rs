@@ -160,7 +160,7 @@ async fn run(
             let report = Box::new(task.run(control).await?);
             (
                 report.found.work,
-                report.found.tree.nodes.len(),
+                report.found.nodes().count(),
                 JobResult::Study(report),
             )
         }

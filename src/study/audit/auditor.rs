@@ -1,12 +1,12 @@
 //! Looks at every position of a repertoire, the likeliest first.
 
-use std::{collections::HashMap, pin::pin};
+use std::{collections::HashMap, pin::pin, sync::Arc};
 
 use futures_util::StreamExt;
 use shakmaty::{Chess, Move, zobrist::Zobrist64};
 
 use super::{
-    findings::{self, Audit},
+    findings::{self, Audit, AuditPart},
     parameters::AUDIT,
 };
 use crate::{
@@ -14,9 +14,9 @@ use crate::{
     chess::{
         continuation,
         line::Line,
+        repertoire::Repertoire,
         side::Side,
         state::{GameState, hash},
-        tree::Tree,
     },
     error::Result,
     human::Player,
@@ -29,11 +29,17 @@ use crate::{
 
 /// What is audited, and for whom.
 pub(crate) struct AuditGoal {
-    pub repertoire: Tree,
-    /// Reach is 1 at its end.
-    pub given: Line,
+    pub repertoire: Arc<Repertoire>,
+    /// There is at least one.
+    pub starts: Vec<AuditStart>,
     pub side: Side,
     pub me: Player,
+}
+
+pub(crate) struct AuditStart {
+    pub title: Option<String>,
+    /// Reach is 1 at its end.
+    pub given: Line,
 }
 
 pub(crate) struct Auditor<'a> {
@@ -63,7 +69,8 @@ impl<'a> Auditor<'a> {
     pub(crate) async fn run(&mut self) -> Result<()> {
         let theirs = self.opponent.seen_by(self.explorer.analyser);
         let ours = self.explorer.analyser.for_player(Some(self.goal.me));
-        for node in self.tree().nodes.iter().filter(|node| !node.is_ours) {
+        let parts = self.parts();
+        for (_, node) in findings::nodes(&parts).filter(|(_, node)| !node.is_ours) {
             self.graph.guess(&theirs, &node.state).await?;
         }
         // Their scored replies may transpose into lines that no written move leads to.
@@ -73,7 +80,8 @@ impl<'a> Auditor<'a> {
 
     /// Says whether any position was left. Each analyser expects that side's moves.
     async fn analyse_the_rest(&mut self, ours: &Analyser, theirs: &Analyser) -> Result<bool> {
-        let mut nodes = self.tree().nodes;
+        let parts = self.parts();
+        let mut nodes = Vec::from_iter(findings::nodes(&parts).map(|(_, node)| node));
         nodes.retain(|node| node.best.is_none() && node.state.choices() > 0);
         nodes.sort_by(|a, b| b.reach.total_cmp(&a.reach));
         let explorer = self.explorer;
@@ -89,7 +97,7 @@ impl<'a> Auditor<'a> {
 
     async fn answer_gaps(&mut self) -> Result<()> {
         let explorer = self.explorer;
-        let gaps = findings::gaps(&self.tree(), &self.answers);
+        let gaps = findings::gaps(&self.parts(), &self.goal.repertoire, &self.answers);
         explorer.expect(gaps.len());
         let searches = gaps.iter().map(|gap| answer(explorer, &gap.state));
         let mut found = pin!(explorer.side_by_side(searches.collect()));
@@ -99,29 +107,29 @@ impl<'a> Auditor<'a> {
         Ok(())
     }
 
-    fn tree(&self) -> RepertoireTree {
-        let AuditGoal {
-            repertoire,
-            given,
-            side,
-            ..
-        } = self.goal;
-        let written = |position: &Chess| repertoire.moves(position);
-        RepertoireTree::new(given, *side, self.opponent, &self.graph, written)
+    fn parts(&self) -> Vec<AuditPart> {
+        let goal = self.goal;
+        let written = |position: &Chess| goal.repertoire.moves(position);
+        let part = |start: &AuditStart| AuditPart {
+            title: start.title.clone(),
+            tree: RepertoireTree::new(&start.given, goal.side, self.opponent, &self.graph, written),
+        };
+        goal.starts.iter().map(part).collect()
     }
 
     /// What is known so far. `complete` says that it ran to its end.
     pub(crate) fn findings(&self, complete: bool) -> Result<Audit> {
-        let tree = self.tree();
+        let (parts, repertoire) = (self.parts(), &self.goal.repertoire);
         Ok(Audit {
+            repertoire: Arc::clone(repertoire),
             opponent: self.opponent.clone(),
             my_rating: self.goal.me.rating,
-            only_moves: findings::only_moves(&tree, &self.graph),
-            gaps: findings::gaps(&tree, &self.answers),
-            conflicts: findings::conflicts(&tree, &self.goal.repertoire)?,
+            only_moves: findings::only_moves(&parts, &self.graph),
+            gaps: findings::gaps(&parts, repertoire, &self.answers),
+            conflicts: findings::conflicts(&parts, repertoire)?,
             complete,
             work: self.explorer.work(),
-            tree,
+            parts,
         })
     }
 }

@@ -7,6 +7,6 @@ mod parameters;
 mod tests;
 
 pub(crate) use self::{
-    auditor::{AuditGoal, Auditor},
-    findings::{Audit, Conflict, Gap, OnlyMove},
+    auditor::{AuditGoal, AuditStart, Auditor},
+    findings::{Audit, AuditPart, Conflict, Gap, OnlyMove},
 };

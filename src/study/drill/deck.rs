@@ -14,9 +14,6 @@ use crate::{
     error::{Result, refuse},
 };
 
-/// Chapters from different starts may each lead into the same lines, which then count again.
-const MOST_POSITIONS: usize = 150_000;
-
 pub(crate) struct Deck {
     /// Puzzles first, in the file's order.
     pub(super) exercises: Vec<Exercise>,
@@ -54,18 +51,9 @@ impl Deck {
         let (white, black) = lines.into_iter().partition(|one| one.side == Side::White);
         let groups = puzzles.into_iter().map(|puzzle| vec![puzzle]);
         let mut exercises = Vec::new();
-        let mut positions = 0;
         for repertoire in groups.chain([white, black]).map(Repertoire::new) {
-            for root in repertoire.roots() {
-                let exercise = Exercise::new(&repertoire, root);
-                positions += exercise.positions.len();
-                if positions > MOST_POSITIONS {
-                    refuse!(
-                        "the lines of a drill may pass through at most {MOST_POSITIONS} positions"
-                    );
-                }
-                exercises.push(exercise);
-            }
+            let roots = repertoire.roots()?.into_iter();
+            exercises.extend(roots.map(|root| Exercise::new(&repertoire, root)));
         }
         exercises.retain(|exercise| exercise.cards().next().is_some());
         if exercises.is_empty() {

@@ -4,7 +4,7 @@ use shakmaty::Move;
 
 use super::{branch::Branch, goal::Goal, parameters::FIND};
 use crate::{
-    chess::{line::Line, state::hash, tree::Tree},
+    chess::{line::Line, state::hash},
     error::Result,
     study::{
         graph::Graph,
@@ -18,7 +18,7 @@ pub(super) fn repertoire_goal(given: &Line, goal: &Goal) -> prepare::Goal {
         side: goal.side,
         size: FIND.repertoire_size,
         max_loss: goal.max_loss,
-        kept: Tree::default(),
+        kept: Default::default(),
     }
 }
 

@@ -1,8 +1,10 @@
 //! What a preparation is asked for, and what that makes of the graph's positions.
 
+use std::sync::Arc;
+
 use super::parameters::PREPARE;
 use crate::{
-    chess::{line::Line, side::Side, tree::Tree},
+    chess::{line::Line, repertoire::Repertoire, side::Side},
     metric::classify::Class,
     study::graph::{Edge, Node},
 };
@@ -15,7 +17,7 @@ pub(crate) struct Goal {
     /// In pawns, over all our moves along one path.
     pub max_loss: f64,
     /// What we play already.
-    pub kept: Tree,
+    pub kept: Arc<Repertoire>,
 }
 
 impl Goal {

@@ -1,5 +1,7 @@
 //! Builds the repertoire: a quick look at many positions, then a close one at those of the chosen moves.
 
+use std::sync::Arc;
+
 use futures_util::TryStreamExt;
 use shakmaty::{Chess, zobrist::Zobrist64};
 
@@ -14,7 +16,7 @@ use super::{
 };
 use crate::{
     analysis::{Analyser, Analysis, Effort},
-    chess::{continuation, state::hash},
+    chess::{continuation, repertoire::Repertoire, state::hash},
     engine::evaluator::{Iteration, Work},
     error::Result,
     study::{
@@ -26,6 +28,8 @@ use crate::{
 
 pub(crate) struct Prepared {
     pub tree: RepertoireTree,
+    /// The user's own chapters, into which the plan is written.
+    pub kept: Arc<Repertoire>,
     pub opponent: Opponent,
     pub max_loss: f64,
     /// How many of our moves are new.
@@ -182,6 +186,7 @@ impl<'a> Preparation<'a> {
         let syllabus = self.syllabus();
         Prepared {
             tree: self.tree(&syllabus),
+            kept: Arc::clone(&self.goal.kept),
             habits: Habits::of(self.opponent, &self.goal.given, self.goal.side),
             opponent: self.opponent.clone(),
             max_loss: self.goal.max_loss,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::opponent::Opponent;
 use crate::{
     analysis::settings,
-    chess::{tree::Tree, typed},
+    chess::{repertoire::Repertoire, side::Side, tree::Tree, typed},
 };
 
 /// Each game is given as its moves and its result.
@@ -21,10 +21,7 @@ pub(in crate::study) fn opponent(games: &[&str]) -> Opponent {
     }
 }
 
-pub(in crate::study) fn repertoire(chapters: &[&str]) -> Tree {
-    let mut tree = Tree::default();
-    for chapter in chapters {
-        tree.add_repertoire(&typed::read_game(None, chapter, false).unwrap());
-    }
-    tree
+/// For White.
+pub(in crate::study) fn repertoire(chapters: &[&str]) -> Arc<Repertoire> {
+    Arc::new(Repertoire::of(Side::White, chapters))
 }

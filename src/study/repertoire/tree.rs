@@ -1,6 +1,9 @@
 //! A repertoire as the opponent will meet it: each position once, with the chance of getting there.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    cmp::Ordering,
+    collections::{BTreeMap, HashMap},
+};
 
 use shakmaty::{Chess, Move, Position};
 
@@ -233,7 +236,9 @@ impl RepertoireTree {
             let is_confirmed = verdict.is_some_and(|verdict| verdict.why.is_some());
             is_confirmed && turn.choice.class() == Some(Class::Bad) && turn.choice.next.is_some()
         };
-        by_reach(self.their_moves().filter(is_trap))
+        let mut traps = Vec::from_iter(self.their_moves().filter(is_trap));
+        traps.sort_by(|a, b| b.reach().total_cmp(&a.reach()));
+        traps
     }
 
     /// The engine's line if it starts with our answer, or else that answer and the engine's line after it.
@@ -256,18 +261,12 @@ impl RepertoireTree {
         }
     }
 
-    /// Our confirmed mistakes, the likeliest first.
+    /// Our confirmed mistakes, the costliest first.
     pub(crate) fn unsound(&self) -> Vec<MoveInTree<'_>> {
-        let is_unsound =
-            |turn: &MoveInTree| turn.choice.class().is_some_and(|class| class != Class::Ok);
-        by_reach(self.our_moves().filter(is_unsound))
+        let mut unsound = Vec::from_iter(self.our_moves().filter(|one| one.is_unsound()));
+        unsound.sort_by(|a, b| a.costlier_first(*b));
+        unsound
     }
-}
-
-fn by_reach<'a>(turns: impl Iterator<Item = MoveInTree<'a>>) -> Vec<MoveInTree<'a>> {
-    let mut turns: Vec<MoveInTree> = turns.collect();
-    turns.sort_by(|a, b| b.reach().total_cmp(&a.reach()));
-    turns
 }
 
 impl TreeMove {
@@ -285,6 +284,29 @@ impl MoveInTree<'_> {
     /// The chance that the move is played.
     pub(crate) fn reach(self) -> f64 {
         self.node.reach * self.choice.chance
+    }
+
+    pub(crate) fn is_unsound(self) -> bool {
+        self.node.is_ours && self.choice.class().is_some_and(|class| class != Class::Ok)
+    }
+
+    /// A move that allows mate comes first, however rare it is. The rest go by the winning chance
+    /// that they lose, and then by reach.
+    pub(crate) fn costlier_first(self, other: Self) -> Ordering {
+        let cost = |one: Self| {
+            let verdict = one.choice.verdict.as_ref();
+            let allows_mate = |verdict: &Verdict| {
+                verdict.score.is_mate() && verdict.score.clamped_centipawns() < 0
+            };
+            (
+                verdict.is_some_and(allows_mate),
+                verdict.map_or(0.0, Verdict::win_loss),
+                one.reach(),
+            )
+        };
+        cost(other)
+            .partial_cmp(&cost(self))
+            .unwrap_or(Ordering::Equal)
     }
 
     pub(crate) fn after(self) -> GameState {
