@@ -9,7 +9,8 @@ use super::{
     options::Options,
     repertoire,
     sources::Sources,
-    task::{Control, Progress, Task, blocking},
+    study::{Found, POSITION_BYTES, Study, StudyRequest},
+    task::{Control, Progress, blocking},
     workbench::Workbench,
 };
 use crate::{
@@ -23,9 +24,9 @@ use crate::{
         side::Side,
         typed,
     },
+    engine::evaluator::Work,
     error::{Error, Result, refuse},
     human::{Player, scale::Rating},
-    report::format::WithNotes,
     study::{
         audit::{Audit, AuditGoal, AuditStart, Auditor},
         explorer::Explorer,
@@ -34,7 +35,6 @@ use crate::{
     text::printable,
 };
 
-/// What is asked, before any game is read.
 pub(crate) struct AuditRequest {
     pub repertoire: Sources,
     /// Without it, the chapters must show one side.
@@ -51,20 +51,21 @@ pub(crate) struct Auditing {
     opponent: Opponent,
 }
 
-impl AuditRequest {
-    pub(crate) fn check(&self) -> Result<()> {
+impl StudyRequest for AuditRequest {
+    type Study = Auditing;
+
+    fn check(&self) -> Result<()> {
         self.opponent.check()
     }
 
     /// Reads the repertoire and the games, which takes no engine.
-    pub(crate) async fn read(
+    async fn read(
         self,
         analyser: Analyser,
         options: &Options,
         workbench: &Workbench,
         control: &Control,
     ) -> Result<Auditing> {
-        self.check()?;
         let repertoire = repertoire::read(&self.repertoire, self.side, workbench, control).await?;
         let Some(side) = repertoire.side() else {
             refuse!("there is no repertoire to audit");
@@ -143,22 +144,30 @@ fn about_scope(repertoire: &Repertoire, given: &Line) -> Option<String> {
     })
 }
 
-impl Auditing {
-    pub(crate) fn positions(&self) -> usize {
+impl Study for Auditing {
+    type Found = Audit;
+
+    fn repertoire_positions(&self) -> usize {
         self.goal.repertoire.positions()
     }
-}
 
-impl Task for Auditing {
-    type Output = Result<WithNotes<Audit>>;
-
-    async fn run(self, control: &Control) -> Self::Output {
+    async fn run(self, control: &Control) -> Result<Audit> {
         let on_progress = |done, of| control.report(Progress::Reached { done, of });
         let requester = control.requester();
         let explorer = Explorer::new(&self.analyser, requester, &on_progress);
         let mut auditor = Auditor::new(&explorer, &self.opponent, &self.goal);
         let ended = control.unless_stopped(auditor.run()).await;
         let audit = auditor.findings(ended.transpose()?.is_some())?;
-        Ok(WithNotes::new(audit, control.notes.texts()))
+        Ok(audit)
+    }
+}
+
+impl Found for Audit {
+    fn work(&self) -> Work {
+        self.work
+    }
+
+    fn bytes(&self) -> usize {
+        self.nodes().count() * POSITION_BYTES
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod analyse;
 
 pub(crate) mod audit;
 pub(crate) mod batch;
+pub(crate) mod board;
 pub(crate) mod drill;
 mod exports;
 pub(crate) mod find;
@@ -16,6 +17,7 @@ pub(crate) mod save;
 #[cfg(feature = "cli")]
 pub(crate) mod seed;
 pub(crate) mod sources;
+pub(crate) mod study;
 pub(crate) mod task;
 mod workbench;
 

@@ -5,15 +5,17 @@ use super::{
     options::Options,
     repertoire,
     sources::Sources,
-    task::{Control, Progress, Task},
+    study::{Found, POSITION_BYTES, Study, StudyRequest},
+    task::{Control, Progress},
     workbench::Workbench,
 };
 use crate::{
     analysis::Analyser,
     chess::{line::Line, side::Side},
+    engine::evaluator::Work,
     error::{Result, refuse},
     note::setting,
-    report::{format::WithNotes, prepare::Scouted},
+    report::prepare::Scouted,
     study::{
         explorer::Explorer,
         prepare::{Goal, Habits, Preparation, Prepared},
@@ -24,7 +26,6 @@ use crate::{
 const MAX_SIZE: usize = 200;
 const MAX_LOSS: f64 = 10.0;
 
-/// What is asked, before any game is read.
 pub(crate) struct PrepareRequest {
     pub given: Line,
     pub side: Side,
@@ -40,8 +41,10 @@ pub(crate) struct Prepare {
     opponent: Opponent,
 }
 
-impl PrepareRequest {
-    pub(crate) fn check(&self) -> Result<()> {
+impl StudyRequest for PrepareRequest {
+    type Study = Prepare;
+
+    fn check(&self) -> Result<()> {
         if !(1..=MAX_SIZE).contains(&self.size) {
             refuse!(
                 "{} must be from 1 to {MAX_SIZE}, not {}",
@@ -63,14 +66,13 @@ impl PrepareRequest {
     }
 
     /// Reads the games and the repertoire, which takes no engine.
-    pub(crate) async fn read(
+    async fn read(
         self,
         analyser: Analyser,
         options: &Options,
         workbench: &Workbench,
         control: &Control,
     ) -> Result<Prepare> {
-        self.check()?;
         let kept = repertoire::read(&self.repertoire, Some(self.side), workbench, control).await?;
         if kept.positions() > 0 && !kept.has(self.given.end_position()) {
             let note = "The repertoire does not have the position after the given moves.";
@@ -91,13 +93,15 @@ impl PrepareRequest {
     }
 }
 
-impl Prepare {
-    pub(crate) fn kept_positions(&self) -> usize {
+impl Study for Prepare {
+    type Found = Prepared;
+
+    fn repertoire_positions(&self) -> usize {
         self.goal.kept.positions()
     }
 
     /// The start of the text: whom it is against, and what their games tell without an engine.
-    pub(crate) fn preview(&self, control: &Control) -> String {
+    fn preview(&self, notes: Vec<String>) -> Option<String> {
         let Goal { given, side, .. } = &self.goal;
         let habits = Habits::of(&self.opponent, given, *side);
         let scouted = Scouted {
@@ -106,20 +110,26 @@ impl Prepare {
             side: *side,
             habits: habits.as_ref(),
         };
-        scouted.preview(control.notes.texts())
+        Some(scouted.preview(notes))
     }
-}
 
-impl Task for Prepare {
-    type Output = Result<WithNotes<Prepared>>;
-
-    async fn run(self, control: &Control) -> Self::Output {
+    async fn run(self, control: &Control) -> Result<Prepared> {
         let on_progress = |done, of| control.report(Progress::Reached { done, of });
         let requester = control.requester();
         let explorer = Explorer::new(&self.analyser, requester, &on_progress);
         let mut preparation = Preparation::new(&explorer, &self.opponent, &self.goal);
         let ended = control.unless_stopped(preparation.run()).await;
         let prepared = preparation.findings(ended.transpose()?.is_some());
-        Ok(WithNotes::new(prepared, control.notes.texts()))
+        Ok(prepared)
+    }
+}
+
+impl Found for Prepared {
+    fn work(&self) -> Work {
+        self.work
+    }
+
+    fn bytes(&self) -> usize {
+        self.tree.nodes.len() * POSITION_BYTES
     }
 }

@@ -6,9 +6,9 @@ use clap::Args;
 
 use super::{
     arguments::{AnalysisFlags, PositionFlags},
-    document::{self, ForceFlag},
+    document::{ForceFlag, Outputs},
     exit::Outcome,
-    progress, terminal,
+    progress,
 };
 use crate::{
     app::{
@@ -56,14 +56,18 @@ pub(super) async fn run(arguments: Arguments, is_command: fn(&str) -> bool) -> O
         let advice = format!("{word} is a command: write it first, and its flags after it");
         return Err(Error::Input(advice).into());
     }
-    let line = arguments.position.line()?;
-    let mut guard = arguments.force.guard(&arguments.analysis.inputs(&[]));
-    let page = (arguments.html.as_ref())
-        .map(|path| guard.claim("html", path))
-        .transpose()?;
+    let (control, bar) = progress::control("moves");
+    let line = arguments.position.line(&control.notes)?;
+    let format = if arguments.json {
+        Format::Json
+    } else {
+        Format::Text
+    };
+    let inputs = arguments.analysis.inputs(&[]);
+    let mut outputs = Outputs::new(Some(format), &arguments.force, &inputs);
+    outputs.add("html", arguments.html.as_deref(), Format::Html)?;
     let workbench = Workbench::new(arguments.analysis.options()?);
     arguments.analysis.check_rating(&workbench)?;
-    let (control, bar) = progress::control("moves");
     let analyser = workbench.analyser_noting(workbench.options(), &control.notes)?;
     let (line, all_moves) = (&line, arguments.all);
     let (analyses, analysis);
@@ -86,19 +90,7 @@ pub(super) async fn run(arguments: Arguments, is_command: fn(&str) -> bool) -> O
             &WithNotes::new(found, control.notes.texts())
         };
     bar.finish_and_clear();
-    let format = if arguments.json {
-        Format::Json
-    } else {
-        Format::Text
-    };
-    let printed = terminal::print(&report.write(format, terminal::look()));
-    if let Some(mut file) = page {
-        document::save(
-            &mut file,
-            &report.write(Format::Html, terminal::look()),
-            &control,
-        )?;
-    }
+    let written = outputs.write(report, None, &control);
     workbench.shut_down().await;
-    printed
+    written
 }

@@ -14,6 +14,7 @@ use crate::{
     human::scale::Rating,
     input::clock,
     metric::classify::Scale,
+    note::Notes,
 };
 
 #[derive(Args)]
@@ -38,12 +39,12 @@ impl PositionFlags {
         self.moves.first().map(String::as_str)
     }
 
-    pub(super) fn line(&self) -> Result<Line> {
+    pub(super) fn line(&self, notes: &Notes) -> Result<Line> {
         let moves = self.moves.join(" ");
         let dialect = Dialect::typed(self.notation.language);
         let reading = typed::read_in(self.fen.as_deref(), &moves, self.chess960, dialect)
             .map_err(|fault| Error::Input(remarks::cause(&fault)))?;
-        remarks::log(reading.doubts.into_iter().map(remarks::doubt).collect());
+        notes.warn_of(reading.doubts.into_iter().map(remarks::doubt));
         typed::main_line(reading.game)
     }
 }

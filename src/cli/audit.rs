@@ -7,14 +7,13 @@ use clap::Args;
 use super::{
     arguments::{AnalysisFlags, side},
     document::DocumentFlags,
-    exit::{self, Outcome, Stop},
+    exit::Outcome,
     opponent::{OpponentFlags, with_usual_rating},
-    progress,
     sources::NotationFlag,
-    terminal,
+    study::Run,
 };
 use crate::{
-    app::{Workbench, audit::AuditRequest, task::Task},
+    app::{Workbench, audit::AuditRequest},
     chess::side::Side,
     human::scale::Rating,
 };
@@ -51,8 +50,7 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         notation,
         ..
     } = &arguments;
-    let (control, bar) = progress::control("positions");
-    exit::stop_at_signal(&control);
+    let run = Run::begin("positions");
     let request = AuditRequest {
         repertoire: (opponent.sources).unfiltered(&arguments.files, notation)?,
         side: arguments.side,
@@ -61,18 +59,7 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         opponent: opponent.request(notation)?,
     };
     let inputs = [&arguments.files[..], &opponent.games].concat();
-    let mut outputs = document.outputs(&arguments.analysis.inputs(&inputs))?;
+    let outputs = document.outputs(&arguments.analysis.inputs(&inputs))?;
     let workbench = Workbench::new(arguments.analysis.options()?);
-    let reading = request.read(
-        workbench.analyser_noting(workbench.options(), &control.notes)?,
-        workbench.options(),
-        &workbench,
-        &control,
-    );
-    let task = reading.await?;
-    let report = task.run(&control).await?;
-    bar.finish_and_clear();
-    outputs.write(&report.write(document.format(), terminal::look()), &control)?;
-    workbench.shut_down().await;
-    Stop::after(&control)
+    run.study(request, &workbench, outputs).await
 }

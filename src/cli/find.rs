@@ -6,14 +6,14 @@ use clap::Args;
 
 use super::{
     arguments::{AnalysisFlags, PositionFlags, side},
-    document::{self, ForceFlag},
-    exit::{self, Outcome, Stop},
-    progress, terminal,
+    document::{ForceFlag, Outputs},
+    exit::Outcome,
+    study::Run,
 };
 use crate::{
-    app::{Workbench, find::Find, task::Task},
+    app::{Workbench, find::FindRequest},
     chess::side::Side,
-    report::{find, format::Format},
+    report::format::Format,
     study::find::Goal,
 };
 
@@ -63,53 +63,28 @@ pub(super) struct Arguments {
 }
 
 pub(super) async fn run(arguments: Arguments) -> Outcome {
-    let (control, bar) = progress::control("moves scored");
-    exit::stop_at_signal(&control);
-    let given = arguments.position.line()?;
-    let mut guard = arguments.force.guard(&arguments.analysis.inputs(&[]));
-    let mut files = Vec::new();
-    for (key, path, format) in [
-        ("pgn", &arguments.pgn, Format::Pgn),
-        ("html", &arguments.html, Format::Html),
-    ] {
-        if let Some(path) = path {
-            files.push((guard.claim(key, path)?, format));
-        }
-    }
-    let workbench = Workbench::new(arguments.analysis.options()?);
-    arguments.analysis.check_rating(&workbench)?;
-    let goal = Goal {
-        side: arguments.side,
-        plies: arguments.plies,
-        max_loss: arguments.max_loss,
-        top: arguments.top,
-        one_sided: arguments.one_sided,
+    let run = Run::begin("moves scored");
+    let request = FindRequest {
+        given: arguments.position.line(&run.control.notes)?,
+        goal: Goal {
+            side: arguments.side,
+            plies: arguments.plies,
+            max_loss: arguments.max_loss,
+            top: arguments.top,
+            one_sided: arguments.one_sided,
+        },
+        seconds: arguments.time,
     };
-    let task = Find::new(
-        workbench.analyser_noting(workbench.options(), &control.notes)?,
-        given,
-        goal,
-        arguments.time,
-    )?;
-    let report = task.run(&control).await?;
-    bar.finish_and_clear();
-
     let format = if arguments.json {
         Format::Json
     } else {
         arguments.format
     };
-    if let Some(why) = find::why_empty(&report.found).filter(|_| format != Format::Text) {
-        tracing::warn!("{why}");
-    }
-    let printed = terminal::print(&report.write(format, terminal::look()));
-    for (mut file, format) in files {
-        document::save(&mut file, &report.write(format, terminal::look()), &control)?;
-    }
-    workbench.shut_down().await;
-    if control.is_stopped() {
-        Err(Stop::Interrupted)
-    } else {
-        printed
-    }
+    let inputs = arguments.analysis.inputs(&[]);
+    let mut outputs = Outputs::new(Some(format), &arguments.force, &inputs);
+    outputs.add("pgn", arguments.pgn.as_deref(), Format::Pgn)?;
+    outputs.add("html", arguments.html.as_deref(), Format::Html)?;
+    let workbench = Workbench::new(arguments.analysis.options()?);
+    arguments.analysis.check_rating(&workbench)?;
+    run.study(request, &workbench, outputs).await
 }

@@ -26,6 +26,7 @@ mod review;
 #[cfg(feature = "server")]
 mod serve;
 mod sources;
+mod study;
 mod terminal;
 mod uci;
 

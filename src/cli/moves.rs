@@ -8,6 +8,7 @@ use shakmaty::{Chess, Move, Position, Role};
 use super::{arguments::PositionFlags, exit::Outcome, terminal};
 use crate::{
     chess::{fen, notation, score::Eval},
+    note::Notes,
     report::position::SCHEMA,
     report::{
         json,
@@ -45,7 +46,7 @@ struct ListedMove {
 }
 
 pub(super) fn run(arguments: Arguments) -> Outcome {
-    let state = arguments.position.line()?.end();
+    let state = arguments.position.line(&Notes::default())?.end();
     let position = state.position();
     let ranked = quick::ranked_moves(&state).into_iter();
     let moves: Vec<ListedMove> = ranked

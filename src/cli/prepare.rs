@@ -7,12 +7,12 @@ use clap::Args;
 use super::{
     arguments::{AnalysisFlags, PositionFlags, side},
     document::DocumentFlags,
-    exit::{self, Outcome, Stop},
+    exit::Outcome,
     opponent::{OpponentFlags, with_usual_rating},
-    progress, terminal,
+    study::Run,
 };
 use crate::{
-    app::{Workbench, prepare::PrepareRequest, task::Task},
+    app::{Workbench, prepare::PrepareRequest},
     chess::side::Side,
     study::prepare::Goal,
 };
@@ -52,45 +52,19 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
     let Arguments {
         document, opponent, ..
     } = &arguments;
-    let (control, bar) = progress::control("positions");
-    exit::stop_at_signal(&control);
+    let run = Run::begin("positions");
     let notation = &arguments.position.notation;
     let request = PrepareRequest {
-        given: arguments.position.line()?,
+        given: arguments.position.line(&run.control.notes)?,
         side: arguments.side,
         size: arguments.size,
         max_loss: arguments.max_loss,
         repertoire: (opponent.sources).unfiltered(&arguments.repertoire, notation)?,
         opponent: opponent.request(notation)?,
     };
-    request.check()?;
     let inputs = [&arguments.repertoire[..], &opponent.games].concat();
     let mut outputs = document.outputs(&arguments.analysis.inputs(&inputs))?;
     let workbench = Workbench::new(arguments.analysis.options()?);
-    let reading = request.read(
-        workbench.analyser_noting(workbench.options(), &control.notes)?,
-        workbench.options(),
-        &workbench,
-        &control,
-    );
-    let task = reading.await?;
-
-    // There is something to read while the engines work.
-    let preview = task.preview(&control);
-    if document.is_printed_text() {
-        terminal::print(&preview)?;
-    } else if !opponent.games.is_empty() {
-        terminal::print_aside(&preview);
-    }
-    let written = task
-        .run(&control)
-        .await?
-        .write(document.format(), terminal::look());
-    bar.finish_and_clear();
-    let rest = written
-        .strip_prefix(&preview)
-        .filter(|_| document.is_printed_text());
-    outputs.write(rest.unwrap_or(&written), &control)?;
-    workbench.shut_down().await;
-    Stop::after(&control)
+    outputs.shows_aside = !opponent.games.is_empty();
+    run.study(request, &workbench, outputs).await
 }

@@ -6,14 +6,13 @@ use clap::{Arg, Args};
 
 use super::{
     arguments::AnalysisFlags,
-    document::{self, DocumentFlags},
-    exit::{self, Outcome, Stop},
+    document::DocumentFlags,
+    exit::Outcome,
     opponent::with_usual_rating,
-    progress,
     sources::{NotationFlag, SourceFlags},
-    terminal,
+    study::Run,
 };
-use crate::app::{Workbench, review::ReviewRequest, task::Task};
+use crate::app::{Workbench, review::ReviewRequest};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,41 +52,13 @@ fn for_a_review(flag: Arg) -> Arg {
 
 pub(super) async fn run(arguments: Arguments) -> Outcome {
     let document = &arguments.document;
-    let (control, bar) = progress::control("moves");
-    exit::stop_at_signal(&control);
+    let run = Run::begin("moves");
     let request = ReviewRequest {
         games: (arguments.sources).sources(&arguments.games, &arguments.notation)?,
         player: arguments.player,
     };
     let mut outputs = document.outputs(&arguments.analysis.inputs(&arguments.games))?;
-    let claim = |file| outputs.guard.claim("homework", file);
-    let homework_file = arguments.homework.as_deref().map(claim).transpose()?;
+    outputs.add_homework(arguments.homework.as_deref())?;
     let workbench = Workbench::new(arguments.analysis.batch_options());
-    let options = workbench.options();
-    let reading = request.read(
-        workbench.analyser_noting(workbench.options(), &control.notes)?,
-        options,
-        &workbench,
-        &control,
-    );
-    let task = reading.await?;
-    let report = task.run(&control).await?;
-    bar.finish_and_clear();
-    let written = outputs.write(&report.write(document.format(), terminal::look()), &control);
-    if let Some(mut file) = homework_file {
-        let homework = report.found.homework();
-        let stays = homework.is_empty() && file.holds_something();
-        if homework.is_empty() {
-            let outcome = if stays { "stays as it is" } else { "is empty" };
-            tracing::warn!(
-                "no mistake makes a puzzle, so {} {outcome}",
-                file.path().display()
-            );
-        }
-        if !stays {
-            document::save(&mut file, &homework, &control)?;
-        }
-    }
-    workbench.shut_down().await;
-    written.and(Stop::after(&control))
+    run.study(request, &workbench, outputs).await
 }

@@ -1,7 +1,7 @@
 //! Stdout, and progress on stderr.
 
 use std::{
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
     path::Path,
     sync::{
         LazyLock,
@@ -22,6 +22,13 @@ static SHOWS_PROGRESS: AtomicBool = AtomicBool::new(true);
 
 pub(super) fn show_progress(is_shown: bool) {
     SHOWS_PROGRESS.store(is_shown, Ordering::Relaxed);
+}
+
+/// Whether one screen gets both, so that a report need not repeat the warnings.
+pub(super) fn shows_warnings_and_output() -> bool {
+    SHOWS_PROGRESS.load(Ordering::Relaxed)
+        && io::stdout().is_terminal()
+        && io::stderr().is_terminal()
 }
 
 /// Writes a report, without its colours unless stdout is a terminal that wants them.

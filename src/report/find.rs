@@ -33,11 +33,9 @@ use crate::{
 
 impl Report for Findings {
     fn document(&self) -> Document {
-        if let Some(why) = why_empty(self) {
-            return Document {
-                lead: vec![why],
-                ..Document::default()
-            };
+        // A note says why.
+        if why_empty(self).is_some() {
+            return Document::default();
         }
         let (side, max_loss) = (self.goal.side.name(), self.goal.max_loss);
         let mut title = format!("Lines for {side} that give up at most {max_loss} pawns");

@@ -3,6 +3,7 @@
 use super::{
     board::Look,
     document::{Document, html, terminal},
+    json,
 };
 use crate::chess::pgn::{Game, write_study};
 
@@ -32,27 +33,39 @@ pub(crate) trait Report {
 /// A result, with what the reader should know about how it came about.
 pub(crate) struct WithNotes<Found: ?Sized> {
     pub notes: Vec<String>,
+    /// A source could not be had in full. A note says which.
+    pub has_gap: bool,
     pub found: Found,
 }
 
 impl<Found> WithNotes<Found> {
     pub(crate) fn new(found: Found, notes: Vec<String>) -> Self {
-        Self { notes, found }
+        Self {
+            notes,
+            has_gap: false,
+            found,
+        }
     }
 }
 
 impl<Found: Report + ?Sized> WithNotes<Found> {
     /// Text has its colours, which the output stream strips where they do not belong.
     pub(crate) fn write(&self, format: Format, look: Look) -> String {
+        self.write_with(&self.notes, format, look)
+    }
+
+    /// The same with only these notes, for a reader who has seen the others.
+    pub(crate) fn write_with(&self, notes: &[String], format: Format, look: Look) -> String {
         let document = || Document {
-            notes: self.notes.clone(),
+            notes: notes.to_vec(),
             ..self.found.document()
         };
         match format {
             Format::Text => terminal::document(&document(), look),
             Format::Html => html::document(&document()),
-            Format::Json => self.found.json(&self.notes),
-            Format::Pgn => write_study(&self.found.pgn(&self.notes)),
+            Format::Json if self.has_gap => json::as_incomplete(&self.found.json(notes)),
+            Format::Json => self.found.json(notes),
+            Format::Pgn => write_study(&self.found.pgn(notes)),
         }
     }
 }

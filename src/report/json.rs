@@ -9,16 +9,31 @@ pub(crate) fn line(report: &impl Serialize) -> String {
     text(report) + "\n"
 }
 
-/// The same with a key `notes`, if there are any, for a report that is one of the library's types.
-pub(super) fn line_with_notes(report: &impl Serialize, notes: &[String]) -> String {
-    #[derive(Serialize)]
-    struct Noted<'a, Report> {
-        #[serde(flatten)]
-        report: Report,
-        #[serde(skip_serializing_if = "<[_]>::is_empty")]
-        notes: &'a [String],
+/// A report that has no key of its own for notes. It gets one if there are any.
+#[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema), schemars(inline))]
+pub(crate) struct Noted<Report> {
+    #[serde(flatten)]
+    report: Report,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
+}
+
+impl<Report> Noted<Report> {
+    pub(crate) fn new(report: Report, notes: Vec<String>) -> Self {
+        Self { report, notes }
     }
-    line(&Noted { report, notes })
+}
+
+pub(crate) fn line_with_notes(report: &impl Serialize, notes: &[String]) -> String {
+    line(&Noted::new(report, notes.to_vec()))
+}
+
+/// A study's JSON with `complete` set to false. The study itself knows only whether it was stopped.
+pub(super) fn as_incomplete(json: &str) -> String {
+    let mut report: serde_json::Value = serde_json::from_str(json).expect("a report is JSON");
+    report["complete"] = false.into();
+    line(&report)
 }
 
 /// JSON in which no text can end the script element that holds it.

@@ -1,29 +1,30 @@
 //! What a board asks while it is played on: the legal moves, a verdict in words, and a person's reply.
 
-use std::sync::Arc;
-
-use axum::{Extension, Json, extract::State};
-use rand::{SeedableRng, rngs::StdRng};
+use axum::Json;
 use schemars::JsonSchema;
-use serde::Deserialize;
-use shakmaty::Move;
+use serde::{Deserialize, Serialize};
+use shakmaty::{Move, Position};
 
 use super::{
-    admission::Peer,
     body::Body,
     error::ApiError,
-    query::{self, AnalysisQuery, LineQuery},
-    state::Daemon,
+    query::{AnalysisQuery, LineQuery, Query},
+    state::Caller,
 };
 use crate::{
-    analysis::{Requester, settings},
-    app::seed,
+    app::{
+        board::{JudgeMoves, Reply},
+        opponent::OpponentRequest,
+        seed,
+        task::{Control, Task},
+    },
     chess::{notation, state::GameState},
+    note::Notes,
     report::{
         choices::{Choice, Choices},
+        json::Noted,
         verdict::VerdictReport,
     },
-    study::{repertoire::Opponent, sparring::SparringPartner},
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -45,9 +46,9 @@ pub(super) struct MoveQuery {
 }
 
 impl MoveQuery {
-    fn read(&self) -> Result<(GameState, Option<Move>), ApiError> {
+    fn read(&self, notes: &Notes) -> Result<(GameState, Option<Move>), ApiError> {
         self.analysis.refuse_auto_rating()?;
-        let state = self.line.read()?.end();
+        let state = self.line.read(notes)?.end();
         let named = (self.named.as_deref())
             .map(|typed| notation::read_typed_move(state.position(), typed))
             .transpose()?;
@@ -55,24 +56,27 @@ impl MoveQuery {
     }
 }
 
-fn requester(peer: Peer, background: bool) -> Requester {
-    Requester {
-        client: peer.client(background),
-        ..Requester::default()
-    }
+/// A verdict's own `notes` are about the position.
+#[derive(Serialize, JsonSchema)]
+#[schemars(inline)]
+pub(super) struct Warned<Report> {
+    #[serde(flatten)]
+    report: Report,
+    warnings: Vec<String>,
 }
 
 pub(super) async fn moves(Body(query): Body<MoveQuery>) -> Result<Json<Choices>, ApiError> {
-    let (state, named) = query.read()?;
+    let (state, named) = query.read(&Notes::default())?;
     Ok(Json(Choices::new(&state, named)))
 }
 
 pub(super) async fn verdict(
-    State(daemon): State<Arc<Daemon>>,
-    Extension(peer): Extension<Peer>,
+    caller: Caller,
     Body(query): Body<MoveQuery>,
-) -> Result<Json<VerdictReport>, ApiError> {
-    let (state, played) = query.read()?;
+) -> Result<Json<Warned<VerdictReport>>, ApiError> {
+    let daemon = &caller.daemon;
+    let control = Control::new(caller.peer.client(query.background), None);
+    let (state, played) = query.read(&control.notes)?;
     let mut others = Vec::new();
     for typed in &query.others {
         let other = notation::read_typed_move(state.position(), typed)?;
@@ -80,35 +84,36 @@ pub(super) async fn verdict(
             others.push(other);
         }
     }
-    let analyser = query::analyser(&daemon, &query.analysis.options(&daemon)?)?;
-    let _ticket = daemon.admission.admit(peer.client(false))?;
-    let analysis = analyser
-        .analyse(
-            &state,
-            &[played.as_slice(), &others].concat(),
-            &requester(peer, query.background),
-            0,
-        )
-        .await?;
+    let task = JudgeMoves {
+        analyser: &daemon.analyser(&query.analysis.options(daemon)?, &control)?,
+        state: &state,
+        played: &[played.as_slice(), &others].concat(),
+    };
+    let _ticket = caller.admit()?;
+    let analysis = task.run(&control).await?;
     daemon.counters.count_position(analysis.work);
-    Ok(Json(VerdictReport::new(&analysis, played, &others)))
+    Ok(Json(Warned {
+        report: VerdictReport::new(&analysis, played, &others),
+        warnings: control.notes.texts(),
+    }))
 }
 
 pub(super) async fn reply(
-    State(daemon): State<Arc<Daemon>>,
-    Extension(peer): Extension<Peer>,
-    Body(query): Body<query::Query>,
-) -> Result<Json<Choice>, ApiError> {
-    let state = query.line()?.end();
-    let options = query.analysis.options_with_any_rating(&daemon)?;
-    let options = daemon.engines.workbench.with_defaults(&options)?;
-    let rating = options.given_rating().unwrap_or_default();
-    let opponent = Opponent::anyone(settings::player(rating, options.time_control)?);
-    let partner = SparringPartner::new(&query::analyser(&daemon, &options)?, &opponent);
-    let _ticket = daemon.admission.admit(peer.client(false))?;
-    let mut random = StdRng::seed_from_u64(seed::or_random(None));
-    let chosen = partner
-        .choose(&state, &requester(peer, false), &mut random)
-        .await?;
-    Ok(Json(Choice::new(state.position(), chosen)))
+    caller: Caller,
+    Body(query): Body<Query>,
+) -> Result<Json<Noted<Choice>>, ApiError> {
+    let (daemon, control) = (&caller.daemon, caller.control());
+    let state = query.line(&control.notes)?.end();
+    let options = query.analysis.options_with_any_rating(daemon)?;
+    let (anyone, workbench) = (OpponentRequest::default(), &daemon.engines.workbench);
+    let ours = (!state.position().turn()).into();
+    let task = Reply {
+        analyser: &daemon.analyser(&options, &control)?,
+        state: &state,
+        opponent: anyone.read(ours, &options, workbench, &control).await?,
+        seed: seed::or_random(None),
+    };
+    let _ticket = caller.admit()?;
+    let chosen = Choice::new(state.position(), task.run(&control).await?);
+    Ok(Json(Noted::new(chosen, control.notes.texts())))
 }

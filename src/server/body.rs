@@ -1,13 +1,18 @@
 //! JSON bodies, in and out.
 
+use std::{error::Error, iter::successors};
+
 use axum::{
-    body::Bytes,
+    body::{Bytes, to_bytes},
     extract::{FromRequest, Request},
-    http::header,
+    http::{StatusCode, header},
+    middleware::map_response,
     response::{IntoResponse, Response},
+    routing::MethodRouter,
 };
-use futures_util::StreamExt;
+use http_body_util::LengthLimitError;
 use serde::de::DeserializeOwned;
+use tower_http::limit::RequestBodyLimitLayer;
 
 use super::{error::ApiError, limits};
 use crate::text::excerpt;
@@ -19,7 +24,10 @@ impl<State: Sync, T: DeserializeOwned> FromRequest<State> for Body<T> {
     type Rejection = ApiError;
 
     async fn from_request(request: Request, _: &State) -> Result<Self, ApiError> {
-        let bytes = read(request).await?;
+        let reading = to_bytes(request.into_body(), limits::BODY_BYTES);
+        let bytes = (tokio::time::timeout(limits::SLOW_CLIENT, reading).await)
+            .map_err(|_| ApiError::Timeout)?
+            .map_err(|cause| unreadable(&cause, limits::BODY_BYTES))?;
         let json = match bytes
             .strip_prefix("\u{FEFF}".as_bytes())
             .unwrap_or(&bytes)
@@ -40,34 +48,26 @@ impl<State: Sync, T: DeserializeOwned> FromRequest<State> for Body<T> {
     }
 }
 
-pub(super) fn announced_length(request: &Request) -> Option<usize> {
-    let length = request.headers().get(header::CONTENT_LENGTH)?;
-    length.to_str().ok()?.parse().ok()
+/// Refuses a larger body, and does so unread if its length is announced.
+pub(super) fn limited<State: Clone + Send + Sync + 'static>(
+    handler: MethodRouter<State>,
+    most: usize,
+) -> MethodRouter<State> {
+    let in_our_words = move |response: Response| async move {
+        match response.status() {
+            StatusCode::PAYLOAD_TOO_LARGE => ApiError::TooLarge(most).into_response(),
+            _ => response,
+        }
+    };
+    (handler.route_layer(RequestBodyLimitLayer::new(most))).route_layer(map_response(in_our_words))
 }
 
-pub(super) fn unreadable(cause: axum::Error) -> ApiError {
+pub(super) fn unreadable(cause: &axum::Error, most: usize) -> ApiError {
+    if successors(cause.source(), |&error| error.source()).any(<dyn Error>::is::<LengthLimitError>)
+    {
+        return ApiError::TooLarge(most);
+    }
     ApiError::BadRequest(format!("cannot read the body: {cause}"))
-}
-
-async fn read(request: Request) -> Result<Vec<u8>, ApiError> {
-    let within_limit = |length: usize| {
-        if length > limits::BODY_BYTES {
-            return Err(ApiError::TooLarge(limits::BODY_BYTES));
-        }
-        Ok(())
-    };
-    within_limit(announced_length(&request).unwrap_or(0))?;
-    let mut chunks = request.into_body().into_data_stream();
-    let read = async {
-        let mut body = Vec::new();
-        while let Some(chunk) = chunks.next().await {
-            body.extend_from_slice(&chunk.map_err(unreadable)?);
-            within_limit(body.len())?;
-        }
-        Ok(body)
-    };
-    let finished = tokio::time::timeout(limits::SLOW_CLIENT, read).await;
-    finished.map_err(|_| ApiError::Timeout)?
 }
 
 pub(super) fn json_response(body: impl Into<Bytes>) -> Response {

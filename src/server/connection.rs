@@ -1,10 +1,6 @@
 //! One HTTP connection, which a slow or silent client cannot hold for long.
 
-use std::{
-    io,
-    pin::{Pin, pin},
-    task::{Context, Poll, ready},
-};
+use std::pin::pin;
 
 use axum::{Router, http::Request};
 use hyper::{server::conn::http1, service::Service};
@@ -13,11 +9,12 @@ use hyper_util::{
     service::TowerToHyperService,
 };
 use tokio::{
-    io::{AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf, copy, sink},
+    io::{AsyncWriteExt, copy, sink},
     net::TcpStream,
     sync::watch,
-    time::{Sleep, sleep, timeout},
+    time::timeout,
 };
+use tokio_io_timeout::TimeoutWriter;
 
 use super::{
     admission::Peer,
@@ -57,60 +54,12 @@ async fn answer_requests(
         .timer(TokioTimer::new())
         .header_read_timeout(SLOW_CLIENT)
         .max_buf_size(MAX_HEAD_BYTES);
-    let mut connection = pin!(builder.serve_connection(
-        TokioIo::new(TimedStream {
-            stream,
-            stalled: None
-        }),
-        service
-    ));
+    let mut stream = TimeoutWriter::new(stream);
+    stream.set_timeout(Some(SLOW_CLIENT));
+    let mut connection = pin!(builder.serve_connection(TokioIo::new(Box::pin(stream)), service));
     tokio::select! {
         _ = &mut connection => return,
         _ = draining.wait_for(|&draining| draining) => connection.as_mut().graceful_shutdown(),
     }
     let _ = connection.await;
-}
-
-/// A stream whose writes fail when the other end has stopped reading.
-struct TimedStream<'a> {
-    stream: &'a mut TcpStream,
-    stalled: Option<Pin<Box<Sleep>>>,
-}
-
-impl AsyncRead for TimedStream<'_> {
-    fn poll_read(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-        buffer: &mut ReadBuf<'_>,
-    ) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_read(context, buffer)
-    }
-}
-
-impl AsyncWrite for TimedStream<'_> {
-    fn poll_write(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-        bytes: &[u8],
-    ) -> Poll<io::Result<usize>> {
-        if let Poll::Ready(written) = Pin::new(&mut self.stream).poll_write(context, bytes) {
-            self.stalled = None;
-            return Poll::Ready(written);
-        }
-        ready!(
-            self.stalled
-                .get_or_insert_with(|| Box::pin(sleep(SLOW_CLIENT)))
-                .as_mut()
-                .poll(context)
-        );
-        Poll::Ready(Err(io::ErrorKind::TimedOut.into()))
-    }
-
-    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_flush(context)
-    }
-
-    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_shutdown(context)
-    }
 }

@@ -1,10 +1,7 @@
 //! `POST /v1/games` and `POST /v1/pgn`: games as trees for a page to show, and as PGN again.
 
-use std::sync::Arc;
-
 use axum::{
-    Extension, Json,
-    extract::State,
+    Json,
     http::header,
     response::{IntoResponse, Response},
 };
@@ -13,26 +10,25 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 
 use super::{
-    admission::Peer,
     body::Body,
     error::ApiError,
     jobs::result::ResultFormat,
     limits,
     query::LineQuery,
     sources::{self, Texts},
-    state::Daemon,
+    state::Caller,
 };
 use crate::{
     app::{
         repertoire,
         sources::{Found, Sources},
-        task::Control,
     },
     chess::{
         line::Line,
         pgn::{self, Game},
     },
-    report::playthrough::Playthrough,
+    note::Notes,
+    report::{json::Noted, playthrough::Playthrough},
     text::excerpt,
 };
 
@@ -105,31 +101,36 @@ fn title(found: &Found) -> String {
     )
 }
 
-/// Folds the games until `add` says that it has enough, and gives the first faults too.
+/// Folds the games until `add` says that it has enough.
 async fn read<Sum: Default + Send + 'static>(
-    daemon: &Daemon,
-    peer: Peer,
+    caller: &Caller,
     sources: &Sources,
     add: impl FnMut(&mut Sum, Found) -> bool + Send + 'static,
-) -> Result<(Sum, Vec<String>), ApiError> {
-    let _ticket = daemon.admission.admit(peer.client(false))?;
-    let control = Control::new(peer.client(false), None);
-    let reading = sources.fold_while(&daemon.engines.workbench, &control, Sum::default(), add);
-    Ok((reading.await?, control.notes.faults_listed()))
+) -> Result<(Sum, Notes), ApiError> {
+    let _ticket = caller.admit()?;
+    let (workbench, control) = (&caller.daemon.engines.workbench, caller.control());
+    let sum = (sources.fold_while(workbench, &control, Sum::default(), add)).await?;
+    Ok((sum, control.notes))
 }
 
 pub(super) async fn games(
-    State(daemon): State<Arc<Daemon>>,
-    Extension(peer): Extension<Peer>,
+    caller: Caller,
     Body(query): Body<GamesQuery>,
-) -> Result<Json<Games>, ApiError> {
+) -> Result<Json<Noted<Games>>, ApiError> {
     if query.input.is_none() {
-        return Ok(Json(Games {
-            game: Some((&query.line.game()?).into()),
+        let notes = Notes::default();
+        let games = Games {
+            game: Some((&query.line.game(&notes)?).into()),
             ..Games::default()
-        }));
+        };
+        return Ok(Json(Noted::new(games, notes.texts())));
     }
-    let sources = sources::files("input", query.input, &daemon.uploads, query.line.notation)?;
+    let sources = sources::files(
+        "input",
+        query.input,
+        &caller.daemon.uploads,
+        query.line.notation,
+    )?;
     let most = limits::SOURCE_GAMES.get() as usize;
     let add = move |games: &mut Games, found: Found| {
         if games.titles.len() == query.index.unwrap_or(0) {
@@ -138,7 +139,8 @@ pub(super) async fn games(
         games.titles.push(title(&found));
         games.titles.len() <= query.index.unwrap_or(most).min(most)
     };
-    let (mut games, mut faults) = read(&daemon, peer, &sources, add).await?;
+    let (mut games, notes) = read(&caller, &sources, add).await?;
+    let mut faults = notes.faults_listed();
     if games.game.is_none() {
         let cause = faults.into_iter().next();
         return Err(ApiError::BadRequest(
@@ -149,19 +151,15 @@ pub(super) async fn games(
         faults.push(format!("only the first {most} games are listed"));
     }
     games.titles.truncate(query.index.map_or(most, |_| 0));
-    Ok(Json(Games { faults, ..games }))
+    Ok(Json(Noted::new(Games { faults, ..games }, notes.texts())))
 }
 
-pub(super) async fn pgn(
-    State(daemon): State<Arc<Daemon>>,
-    Extension(peer): Extension<Peer>,
-    Body(query): Body<PgnQuery>,
-) -> Result<Response, ApiError> {
+pub(super) async fn pgn(caller: Caller, Body(query): Body<PgnQuery>) -> Result<Response, ApiError> {
     let most = limits::JOB_POSITIONS;
-    let sources = sources::files("input", Some(query.input), &daemon.uploads, None)?;
-    let _ticket = daemon.admission.admit(peer.client(false))?;
-    let control = Control::new(peer.client(false), None);
-    let files = repertoire::files(&sources, &daemon.engines.workbench, &control).await?;
+    let sources = sources::files("input", Some(query.input), &caller.daemon.uploads, None)?;
+    let _ticket = caller.admit()?;
+    let control = caller.control();
+    let files = repertoire::files(&sources, &caller.daemon.engines.workbench, &control).await?;
     let mut games = files.into_games();
     if let Some(fault) = control.notes.faults_listed().first() {
         return Err(ApiError::BadRequest(format!(

@@ -62,6 +62,7 @@ pub(super) async fn guard(
             .headers_mut()
             .extend(FOR_ALLOWED_ORIGINS.map(fixed));
     }
-    daemon.counters.count_response(response.status());
+    let status = response.status().as_u16();
+    *(daemon.counters.totals().responses.entry(status)).or_default() += 1;
     response
 }

@@ -12,11 +12,11 @@ use super::{
     admission::{Admission, Peer},
     answers::Answers,
     connection,
-    counters::Counters,
-    drills::registry::Drills,
     engines::Engines,
-    jobs::registry::Jobs,
+    jobs::job::State,
     limits::{self, Limits},
+    metrics::Counters,
+    registry::Registry,
     routes,
     state::Daemon,
     uploads::Uploads,
@@ -57,9 +57,10 @@ impl Server {
                 limits,
                 admission,
                 answers,
-                jobs: Jobs::default(),
+                jobs: Registry::default(),
                 uploads: Uploads::default(),
-                drills: Drills::new(progress),
+                drills: Registry::default(),
+                progress,
                 counters: Counters::default(),
             }),
         })
@@ -105,7 +106,9 @@ impl Server {
         };
         futures_util::future::select(pin!(stop), pin!(accept)).await;
         drop(listener);
-        daemon.jobs.cancel_all();
+        daemon
+            .running_jobs()
+            .for_each(|job| job.end(State::Cancelled));
         draining.send_replace(true);
         let _ = tokio::time::timeout(limits::DRAIN, draining.closed()).await;
         daemon.engines.workbench.shut_down().await;

@@ -1,55 +1,86 @@
-//! Builds the OpenAPI description from the routes and the types that they take and give.
+//! A route with the types that it takes and gives, and the OpenAPI description that is built from those.
 
+use std::sync::Arc;
+
+use axum::{
+    handler::Handler,
+    routing::{MethodFilter, MethodRouter, on},
+};
 use schemars::{
     JsonSchema, Schema, SchemaGenerator, generate::SchemaSettings, transform::RecursiveTransform,
 };
 use serde_json::{Map, Value, json};
 
-use super::{access, error::Refusal};
+use super::{access, body, error::Refusal, limits, state::Daemon};
 
 type SchemaOf = fn(&mut SchemaGenerator) -> Schema;
+/// A media type, with its schema if it has one.
+type Media = (&'static str, Option<SchemaOf>);
 
-/// One method of one route.
-pub(super) struct Operation {
-    pub method: &'static str,
+fn json_of<T: JsonSchema>() -> Media {
+    (
+        "application/json",
+        Some(SchemaGenerator::subschema_for::<T>),
+    )
+}
+
+fn content(media: &[Media], schemas: &mut SchemaGenerator) -> Map<String, Value> {
+    let describe = |&(media_type, schema): &Media| {
+        let described = schema.map_or(json!({}), |schema| json!({"schema": schema(schemas)}));
+        (media_type.to_owned(), described)
+    };
+    media.iter().map(describe).collect()
+}
+
+/// One method of one path.
+#[derive(Default)]
+pub(super) struct Route {
+    method: &'static str,
     pub path: &'static str,
+    pub handler: MethodRouter<Arc<Daemon>>,
     summary: &'static str,
-    body: Option<SchemaOf>,
-    takes_a_file: bool,
+    body: Option<Media>,
     query: Vec<(&'static str, SchemaOf)>,
     status: u16,
-    answers: Vec<(&'static str, Option<SchemaOf>)>,
+    answers: Vec<Media>,
     /// When it answers with status 204.
     nothing: Option<&'static str>,
 }
 
-impl Operation {
-    pub(super) fn new(method: &'static str, path: &'static str, summary: &'static str) -> Self {
+impl Route {
+    pub(super) fn new<T: 'static>(
+        method: &'static str,
+        path: &'static str,
+        handler: impl Handler<T, Arc<Daemon>>,
+    ) -> Self {
+        let filter = match method {
+            "post" => MethodFilter::POST,
+            "delete" => MethodFilter::DELETE,
+            _ => MethodFilter::GET,
+        };
         Self {
             method,
             path,
-            summary,
-            body: None,
-            takes_a_file: false,
-            query: Vec::new(),
+            handler: on(filter, handler),
             status: 200,
-            answers: Vec::new(),
-            nothing: None,
+            ..Self::default()
         }
     }
 
-    pub(super) fn takes<Body: JsonSchema>(self) -> Self {
-        Self {
-            body: Some(SchemaGenerator::subschema_for::<Body>),
-            ..self
-        }
+    pub(super) fn summary(self, summary: &'static str) -> Self {
+        Self { summary, ..self }
     }
 
-    pub(super) fn takes_a_file(self) -> Self {
-        Self {
-            takes_a_file: true,
-            ..self
-        }
+    pub(super) fn takes<Body: JsonSchema>(mut self) -> Self {
+        self.body = Some(json_of::<Body>());
+        self.handler = body::limited(self.handler, limits::BODY_BYTES);
+        self
+    }
+
+    pub(super) fn takes_a_file(mut self) -> Self {
+        self.body = Some(("application/octet-stream", None));
+        self.handler = body::limited(self.handler, limits::UPLOAD_BYTES);
+        self
     }
 
     pub(super) fn parameter<Value: JsonSchema>(mut self, name: &'static str) -> Self {
@@ -63,10 +94,7 @@ impl Operation {
     }
 
     pub(super) fn gives<Answer: JsonSchema>(mut self) -> Self {
-        self.answers.push((
-            "application/json",
-            Some(SchemaGenerator::subschema_for::<Answer>),
-        ));
+        self.answers.push(json_of::<Answer>());
         self
     }
 
@@ -84,12 +112,7 @@ impl Operation {
     }
 
     fn describe(&self, schemas: &mut SchemaGenerator) -> Value {
-        let content: Map<String, Value> = (self.answers.iter())
-            .map(|(media_type, schema)| {
-                let media = schema.map_or(json!({}), |schema| json!({"schema": schema(schemas)}));
-                ((*media_type).to_owned(), media)
-            })
-            .collect();
+        let answers = content(&self.answers, schemas);
         let in_path = (self.path.split('/'))
             .filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'))
             .map(|name| json!({"name": name, "in": "path", "required": true, "schema": {"type": "string"}}));
@@ -99,7 +122,7 @@ impl Operation {
             "summary": self.summary,
             "parameters": in_path.chain(in_query).collect::<Value>(),
             "responses": {
-                self.status.to_string(): {"description": "Success", "content": content},
+                self.status.to_string(): {"description": "Success", "content": answers},
                 "default": {"$ref": "#/components/responses/Error"},
             },
         });
@@ -107,11 +130,7 @@ impl Operation {
             described["responses"]["204"] = json!({"description": when});
         }
         if let Some(body) = self.body {
-            described["requestBody"] =
-                json!({"content": {"application/json": {"schema": body(schemas)}}});
-        }
-        if self.takes_a_file {
-            described["requestBody"] = json!({"content": {"application/octet-stream": {}}});
+            described["requestBody"] = json!({"content": content(&[body], schemas)});
         }
         if !access::is_private(self.path) {
             described["security"] = json!([]);
@@ -129,14 +148,14 @@ fn drop_example(schema: &mut Schema) {
     }
 }
 
-pub(super) fn describe(operations: impl IntoIterator<Item = Operation>) -> Value {
+pub(super) fn describe(routes: Vec<Route>) -> Value {
     let mut settings =
         SchemaSettings::draft2020_12().with_transform(RecursiveTransform(drop_example));
     settings.definitions_path = "/components/schemas".into();
     let mut schemas = settings.into_generator();
     let mut paths = json!({});
-    for operation in operations {
-        paths[operation.path][operation.method] = operation.describe(&mut schemas);
+    for route in routes {
+        paths[route.path][route.method] = route.describe(&mut schemas);
     }
     let refusal = schemas.subschema_for::<Refusal>();
     let license = env!("CARGO_PKG_LICENSE");

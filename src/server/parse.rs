@@ -12,6 +12,7 @@ use crate::{
         fen, notation,
         state::{GameState, Status},
     },
+    note::Notes,
     report::position::SCHEMA,
 };
 
@@ -38,7 +39,7 @@ struct NamedMove {
 }
 
 pub(super) async fn parse(Body(query): Body<Query>) -> Result<Json<Parsed>, ApiError> {
-    let line = query.line()?;
+    let line = query.line(&Notes::default())?;
     Ok(Json(Parsed {
         schema: SCHEMA,
         chess960: line.start().castles().mode().is_chess960(),

@@ -7,16 +7,13 @@ use serde::Deserialize;
 
 use super::{error::ApiError, limits, state::Daemon};
 use crate::{
-    analysis::Analyser,
     app::{Options, sources::remarks},
     chess::{dialect::Dialect, language::Language, line::Line, pgn::Game, typed},
-    engine::{
-        config::{checked_depth, checked_nodes},
-        evaluator::Limit,
-    },
+    engine::config::{checked_depth, checked_nodes},
     human::scale::TypedRating,
     input::clock,
     metric::classify::Scale,
+    note::Notes,
 };
 
 /// A line, and how to analyse it.
@@ -91,14 +88,14 @@ enum Auto {
 }
 
 impl Query {
-    pub(super) fn line(&self) -> Result<Line, ApiError> {
+    pub(super) fn line(&self, notes: &Notes) -> Result<Line, ApiError> {
         self.analysis.refuse_auto_rating()?;
-        self.line.read()
+        self.line.read(notes)
     }
 }
 
 impl LineQuery {
-    pub(super) fn game(&self) -> Result<Game, ApiError> {
+    pub(super) fn game(&self, notes: &Notes) -> Result<Game, ApiError> {
         let moves = match &self.moves {
             Some(Moves::List(moves)) => moves.join(" "),
             Some(Moves::Text(text)) => text.clone(),
@@ -107,11 +104,12 @@ impl LineQuery {
         let dialect = Dialect::typed(self.notation);
         let reading = typed::read_in(self.fen.as_deref(), &moves, self.chess960, dialect)
             .map_err(|fault| ApiError::BadRequest(remarks::cause(&fault)))?;
+        notes.warn_of(reading.doubts.into_iter().map(remarks::doubt));
         Ok(reading.game)
     }
 
-    pub(super) fn read(&self) -> Result<Line, ApiError> {
-        let line = typed::main_line(self.game()?)?;
+    pub(super) fn read(&self, notes: &Notes) -> Result<Line, ApiError> {
+        let line = typed::main_line(self.game(notes)?)?;
         if line.moves().len() > limits::LINE_PLIES {
             return Err(ApiError::OverLimit(format!(
                 "the line is longer than the limit of {} plies",
@@ -202,15 +200,4 @@ impl AnalysisQuery {
         };
         Err(ApiError::OverLimit(excess))
     }
-}
-
-/// A default beyond the daemon's limit is lowered to it.
-pub(super) fn analyser(daemon: &Daemon, options: &Options) -> Result<Analyser, ApiError> {
-    let mut analyser = daemon.engines.workbench.analyser_for(options)?;
-    match &mut analyser.settings.limit {
-        Limit::Depth(depth) => *depth = daemon.limits.depth.min(*depth),
-        Limit::Nodes(nodes) => *nodes = daemon.limits.nodes.min(*nodes),
-        Limit::Milliseconds(_) => {}
-    }
-    Ok(analyser)
 }

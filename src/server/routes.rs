@@ -3,21 +3,16 @@
 use std::sync::{Arc, LazyLock};
 
 use axum::{
-    Extension, Json, Router,
-    extract::{Request, State},
-    handler::Handler,
-    middleware,
-    routing::{MethodFilter, MethodRouter, on},
+    Json, Router, body::Body, extract::State, http::header, middleware, response::IntoResponse,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    admission::Peer,
     analysis,
-    board::{self, MoveQuery},
+    board::{self, MoveQuery, Warned},
     body::json_response,
-    drills::routes::{self as drills, Answer, Begun, DrillQuery, DrillState, Reaction},
+    drills::{self, Answer, Begun, DrillQuery, DrillState, Reaction},
     engines::EngineList,
     error::ApiError,
     games::{self, Games, GamesQuery, PgnQuery},
@@ -28,195 +23,121 @@ use super::{
         result::{Document, ResultFormat},
         routes as jobs,
     },
-    metrics,
-    openapi::{self, Operation},
+    openapi::{self, Route},
     page,
     parse::{self, Parsed},
     query::Query,
-    state::Daemon,
+    state::{Caller, Daemon},
     uploads::Upload,
 };
 use crate::report::{
     choices::{Choice, Choices},
+    json::Noted,
     line::LineReport,
     position::PositionReport,
     verdict::VerdictReport,
 };
-
-type Route = (Operation, MethodRouter<Arc<Daemon>>);
 
 #[derive(Serialize, JsonSchema)]
 struct Health {
     status: &'static str,
 }
 
-fn route<T: 'static>(operation: Operation, handler: impl Handler<T, Arc<Daemon>>) -> Route {
-    let filter = match operation.method {
-        "post" => MethodFilter::POST,
-        "delete" => MethodFilter::DELETE,
-        _ => MethodFilter::GET,
-    };
-    (operation, on(filter, handler))
-}
-
 fn table() -> Vec<Route> {
-    let get = |path, summary| Operation::new("get", path, summary);
-    let post = |path, summary| Operation::new("post", path, summary);
-    let delete = |path, summary| Operation::new("delete", path, summary);
     vec![
-        route(
-            get("/", "The page").gives_media(&["text/html"]),
-            page::index,
-        ),
-        route(
-            get("/assets/{name}", "A style or a picture of the page").gives_media(&["*/*"]),
-            page::asset,
-        ),
-        route(
-            get("/web/{folder}/{name}", "A script of the page").gives_media(&["text/javascript"]),
-            page::script,
-        ),
-        route(
-            get("/healthz", "Whether the daemon answers").gives::<Health>(),
-            async || Json(Health { status: "ok" }),
-        ),
-        route(
-            get("/metrics", "Prometheus figures").gives_media(&["text/plain"]),
-            metrics::metrics,
-        ),
-        route(
-            get("/openapi.json", "This description").gives_media(&["application/json"]),
-            description,
-        ),
-        route(
-            get("/v1/engines", "The engines that a request may name").gives::<EngineList>(),
-            engines,
-        ),
-        route(
-            post(
-                "/v1/parse",
-                "A line's positions and their legal moves, without an engine",
-            )
+        Route::new("get", "/", page::index)
+            .summary("The page")
+            .gives_media(&["text/html"]),
+        Route::new("get", "/assets/{name}", page::asset)
+            .summary("A style or a picture of the page")
+            .gives_media(&["*/*"]),
+        Route::new("get", "/web/{folder}/{name}", page::script)
+            .summary("A script of the page")
+            .gives_media(&["text/javascript"]),
+        Route::new("get", "/healthz", async || Json(Health { status: "ok" }))
+            .summary("Whether the daemon answers")
+            .gives::<Health>(),
+        Route::new("get", "/metrics", metrics)
+            .summary("Prometheus figures")
+            .gives_media(&["text/plain"]),
+        Route::new("get", "/openapi.json", description)
+            .summary("This description")
+            .gives_media(&["application/json"]),
+        Route::new("get", "/v1/engines", engines)
+            .summary("The engines that a request may name")
+            .gives::<EngineList>(),
+        Route::new("post", "/v1/parse", parse::parse)
+            .summary("A line's positions and their legal moves, without an engine")
             .takes::<Query>()
             .gives::<Parsed>(),
-            parse::parse,
-        ),
-        route(
-            post("/v1/position", "Analyse the position after the moves")
-                .takes::<Query>()
-                .gives::<PositionReport>(),
-            analysis::position,
-        ),
-        route(
-            post("/v1/line", "Analyse every position of the line")
-                .takes::<Query>()
-                .gives::<LineReport>(),
-            analysis::line,
-        ),
-        route(
-            post(
-                "/v1/moves",
-                "The legal moves after a line, with the squares that each changes",
-            )
+        Route::new("post", "/v1/position", analysis::position)
+            .summary("Analyse the position after the moves")
+            .takes::<Query>()
+            .gives::<Noted<PositionReport>>(),
+        Route::new("post", "/v1/line", analysis::line)
+            .summary("Analyse every position of the line")
+            .takes::<Query>()
+            .gives::<Noted<LineReport>>(),
+        Route::new("post", "/v1/moves", board::moves)
+            .summary("The legal moves after a line, with the squares that each changes")
             .takes::<MoveQuery>()
             .gives::<Choices>(),
-            board::moves,
-        ),
-        route(
-            post(
-                "/v1/verdict",
-                "The position after a line, and a move in it, in words",
-            )
+        Route::new("post", "/v1/verdict", board::verdict)
+            .summary("The position after a line, and a move in it, in words")
             .takes::<MoveQuery>()
-            .gives::<VerdictReport>(),
-            board::verdict,
-        ),
-        route(
-            post(
-                "/v1/reply",
-                "A move that a person of the rating might play after a line",
-            )
+            .gives::<Warned<VerdictReport>>(),
+        Route::new("post", "/v1/reply", board::reply)
+            .summary("A move that a person of the rating might play after a line")
             .takes::<Query>()
-            .gives::<Choice>(),
-            board::reply,
-        ),
-        route(
-            post(
-                "/v1/uploads",
-                "Keep a file, which may be compressed, for other requests to name",
-            )
+            .gives::<Noted<Choice>>(),
+        Route::new("post", "/v1/uploads", upload)
+            .summary("Keep a file, which may be compressed, for other requests to name")
             .takes_a_file()
             .gives::<Upload>(),
-            upload,
-        ),
-        route(
-            post("/v1/games", "List a file's games, and give one as a tree")
-                .takes::<GamesQuery>()
-                .gives::<Games>(),
-            games::games,
-        ),
-        route(
-            post(
-                "/v1/pgn",
-                "Write games as standard PGN, with any moves added",
-            )
+        Route::new("post", "/v1/games", games::games)
+            .summary("List a file's games, and give one as a tree")
+            .takes::<GamesQuery>()
+            .gives::<Noted<Games>>(),
+        Route::new("post", "/v1/pgn", games::pgn)
+            .summary("Write games as standard PGN, with any moves added")
             .takes::<PgnQuery>()
             .gives_media(&[ResultFormat::Pgn.media_type()]),
-            games::pgn,
-        ),
-        route(
-            post("/v1/drills", "Begin a drill")
-                .takes::<DrillQuery>()
-                .gives::<Begun>(),
-            drills::begin,
-        ),
-        route(
-            get("/v1/drills/{id}", "A drill's open question").gives::<DrillState>(),
-            drills::question,
-        ),
-        route(
-            post("/v1/drills/{id}", "Answer it")
-                .takes::<Answer>()
-                .gives::<Reaction>(),
-            drills::answer,
-        ),
-        route(
-            post("/v1/jobs", "Start a task")
-                .takes::<JobQuery>()
-                .status(202)
-                .gives::<Description>(),
-            jobs::submit,
-        ),
-        route(
-            get("/v1/jobs/{id}", "A job and its results so far").gives::<Description>(),
-            jobs::show,
-        ),
-        route(
-            delete("/v1/jobs/{id}", "Cancel a job").gives::<Description>(),
-            jobs::cancel,
-        ),
-        route(
-            get(
-                "/v1/jobs/{id}/events",
-                "Follow a job as position, progress, warning, error and done events",
-            )
+        Route::new("post", "/v1/drills", drills::begin)
+            .summary("Begin a drill")
+            .takes::<DrillQuery>()
+            .gives::<Begun>(),
+        Route::new("get", "/v1/drills/{id}", drills::question)
+            .summary("A drill's open question")
+            .gives::<DrillState>(),
+        Route::new("post", "/v1/drills/{id}", drills::answer)
+            .summary("Answer it")
+            .takes::<Answer>()
+            .gives::<Reaction>(),
+        Route::new("post", "/v1/jobs", jobs::submit)
+            .summary("Start a task")
+            .takes::<JobQuery>()
+            .status(202)
+            .gives::<Description>(),
+        Route::new("get", "/v1/jobs/{id}", jobs::show)
+            .summary("A job and its results so far")
+            .gives::<Description>(),
+        Route::new("delete", "/v1/jobs/{id}", jobs::cancel)
+            .summary("Cancel a job")
+            .gives::<Description>(),
+        Route::new("get", "/v1/jobs/{id}/events", jobs::events)
+            .summary("Follow a job as position, progress, warning, error and done events")
             .gives_media(&["text/event-stream"])
             .or_nothing("The job has ended, and Last-Event-ID was its last event"),
-            jobs::events,
-        ),
-        route(
-            get("/v1/jobs/{id}/result", "What the job's command would write")
-                .parameter::<ResultFormat>("format")
-                .gives::<Document>()
-                .gives_media(&ResultFormat::ALL.map(ResultFormat::media_type)),
-            jobs::result,
-        ),
+        Route::new("get", "/v1/jobs/{id}/result", jobs::result)
+            .summary("What the job's command would write")
+            .parameter::<ResultFormat>("format")
+            .gives::<Document>()
+            .gives_media(&ResultFormat::ALL.map(ResultFormat::media_type)),
     ]
 }
 
 pub(super) fn router(daemon: Arc<Daemon>) -> Router {
-    let add =
-        |router: Router<_>, (operation, handler): Route| router.route(operation.path, handler);
+    let add = |router: Router<_>, route: Route| router.route(route.path, route.handler);
     (table().into_iter().fold(Router::new(), add))
         .fallback(async || ApiError::NotFound)
         .method_not_allowed_fallback(async || ApiError::MethodNotAllowed)
@@ -228,10 +149,7 @@ pub(super) fn router(daemon: Arc<Daemon>) -> Router {
 }
 
 async fn description() -> axum::response::Response {
-    static TEXT: LazyLock<String> = LazyLock::new(|| {
-        let operations = table().into_iter().map(|(operation, _)| operation);
-        format!("{:#}\n", openapi::describe(operations))
-    });
+    static TEXT: LazyLock<String> = LazyLock::new(|| format!("{:#}\n", openapi::describe(table())));
     json_response(TEXT.as_str())
 }
 
@@ -239,11 +157,14 @@ async fn engines(State(daemon): State<Arc<Daemon>>) -> Result<Json<EngineList>, 
     Ok(Json(daemon.engines.list(daemon.limits)?))
 }
 
-async fn upload(
-    State(daemon): State<Arc<Daemon>>,
-    Extension(peer): Extension<Peer>,
-    request: Request,
-) -> Result<Json<Upload>, ApiError> {
-    let _ticket = daemon.admission.admit(peer.client(false))?;
-    Ok(Json(daemon.uploads.receive(request).await?))
+async fn upload(caller: Caller, body: Body) -> Result<Json<Upload>, ApiError> {
+    let _ticket = caller.admit()?;
+    Ok(Json(caller.daemon.uploads.receive(body).await?))
+}
+
+async fn metrics(State(daemon): State<Arc<Daemon>>) -> impl IntoResponse {
+    let [running, busy] = daemon.engines.workbench.load();
+    let (requests, jobs) = (daemon.admission.len(), daemon.running_jobs().count());
+    let text = daemon.counters.text([requests, jobs, running, busy]);
+    ([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], text)
 }

@@ -24,7 +24,6 @@ pub(super) struct SourceQuery {
     since: Option<String>,
     /// Any of bullet, blitz, rapid and classical, with commas between.
     speed: Option<String>,
-    #[serde(alias = "clock-unit")]
     clock_unit: Option<ClockUnit>,
     /// Of the ratings in games that do not show it.
     rating_scale: Option<RatingScale>,

@@ -1,25 +1,41 @@
-//! `POST /v1/uploads`: files too large for a request, or compressed, kept for other routes to name.
+//! Files too large for a request, or compressed, which are kept for other routes to name.
 
-use std::{
-    collections::VecDeque,
-    io::Write,
-    sync::{Arc, Mutex, MutexGuard},
-};
+use std::{io::Write, sync::Arc};
 
-use axum::extract::Request;
+use axum::body::Body;
 use futures_util::StreamExt;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tempfile::NamedTempFile;
 
-use super::{body, error::ApiError, id, limits};
+use super::{
+    body,
+    error::ApiError,
+    limits,
+    registry::{self, Kept, Registry},
+};
 use crate::app::sources::Source;
 
-/// Oldest first. A task that has one keeps it for as long as it reads.
 #[derive(Default)]
-pub(super) struct Uploads(Mutex<VecDeque<(Upload, Arc<NamedTempFile>)>>);
+pub(super) struct Uploads(Registry<File>);
 
-#[derive(Clone, Serialize, JsonSchema)]
+/// A task that reads it keeps it until it has done so.
+struct File {
+    file: Arc<NamedTempFile>,
+    bytes: usize,
+}
+
+impl Kept for File {
+    const MOST: usize = limits::KEPT_UPLOADS;
+    const MOST_BYTES: usize = limits::KEPT_UPLOAD_BYTES;
+    const GONE: &str = "the upload is gone, with a restart or to make room: send the file again";
+
+    fn bytes(&self) -> Option<usize> {
+        Some(self.bytes)
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
 pub(super) struct Upload {
     /// It stands for the file's text in any request.
     id: String,
@@ -31,58 +47,31 @@ fn unwritable(cause: std::io::Error) -> ApiError {
 }
 
 impl Uploads {
-    fn all(&self) -> MutexGuard<'_, VecDeque<(Upload, Arc<NamedTempFile>)>> {
-        self.0.lock().expect("no panic holds this lock")
-    }
-
-    pub(super) async fn receive(&self, request: Request) -> Result<Upload, ApiError> {
-        let too_large = ApiError::TooLarge(limits::UPLOAD_BYTES);
-        if body::announced_length(&request).is_some_and(|bytes| bytes > limits::UPLOAD_BYTES) {
-            return Err(too_large);
-        }
+    pub(super) async fn receive(&self, body: Body) -> Result<Upload, ApiError> {
         let mut file = NamedTempFile::new().map_err(unwritable)?;
         let mut bytes = 0;
-        let mut chunks = request.into_body().into_data_stream();
+        let mut chunks = body.into_data_stream();
         while let Some(chunk) = (tokio::time::timeout(limits::SLOW_CLIENT, chunks.next()).await)
             .map_err(|_| ApiError::Timeout)?
         {
-            let chunk = chunk.map_err(body::unreadable)?;
+            let chunk = chunk.map_err(|cause| body::unreadable(&cause, limits::UPLOAD_BYTES))?;
             bytes += chunk.len();
-            if bytes > limits::UPLOAD_BYTES {
-                return Err(too_large);
-            }
             file.write_all(&chunk).map_err(unwritable)?;
         }
         if bytes == 0 {
             return Err(ApiError::BadRequest("the file is empty".to_owned()));
         }
-        let upload = Upload {
-            id: id::draw()?,
-            bytes,
-        };
-        let mut all = self.all();
-        all.push_back((upload.clone(), Arc::new(file)));
-        while all.len() > limits::KEPT_UPLOADS
-            || all.iter().map(|(kept, _)| kept.bytes).sum::<usize>() > limits::KEPT_UPLOAD_BYTES
-        {
-            all.pop_front();
-        }
-        Ok(upload)
+        let (id, file) = (registry::new_id()?, Arc::new(file));
+        self.0.add(&id, File { file, bytes });
+        Ok(Upload { id, bytes })
     }
 
     /// What a request carries under the key `name`: an upload's id, a site's user, or a file's text.
     pub(super) fn source(&self, name: &'static str, text: String) -> Result<Source, ApiError> {
-        if !id::is_ours(&text) {
+        if !registry::is_id(&text) {
             return Ok(Source::sent(name, text)?);
         }
-        let all = self.all();
-        let (_, file) =
-            (all.iter().find(|(upload, _)| upload.id == text)).ok_or(ApiError::Gone(
-                "the upload is gone, with a restart or to make room: send the file again",
-            ))?;
-        Ok(Source::Upload {
-            name,
-            file: Arc::clone(file),
-        })
+        let file = Arc::clone(&self.0.get(&text)?.file);
+        Ok(Source::Upload { name, file })
     }
 }

@@ -6,17 +6,18 @@ use self::selection::ChosenGames;
 use super::{
     options::Options,
     sources::{Sources, Whose},
-    task::{Control, Progress, Task},
+    study::{Found, POSITION_BYTES, Study, StudyRequest},
+    task::{Control, Progress},
     workbench::Workbench,
 };
 use crate::{
     analysis::Analyser,
+    engine::evaluator::Work,
     error::Result,
-    report::{format::WithNotes, review::Reviewed},
+    report::review::Reviewed,
     study::{explorer::Explorer, review::Reviewer},
 };
 
-/// What is asked, before any game is read.
 pub(crate) struct ReviewRequest {
     pub games: Sources,
     pub player: Option<String>,
@@ -28,16 +29,20 @@ pub(crate) struct Reviewing {
 }
 
 impl ReviewRequest {
-    pub(crate) fn check(&self) -> Result<()> {
-        self.whose().map(drop)
-    }
-
     fn whose(&self) -> Result<Whose> {
         Whose::named(self.player.as_deref(), "player")
     }
+}
+
+impl StudyRequest for ReviewRequest {
+    type Study = Reviewing;
+
+    fn check(&self) -> Result<()> {
+        self.whose().map(drop)
+    }
 
     /// Reads the games, which takes no engine. The options' rating and clock come before theirs.
-    pub(crate) async fn read(
+    async fn read(
         self,
         analyser: Analyser,
         options: &Options,
@@ -53,10 +58,10 @@ impl ReviewRequest {
     }
 }
 
-impl Task for Reviewing {
-    type Output = Result<WithNotes<Reviewed>>;
+impl Study for Reviewing {
+    type Found = Reviewed;
 
-    async fn run(self, control: &Control) -> Self::Output {
+    async fn run(self, control: &Control) -> Result<Reviewed> {
         let on_progress = |done, of| control.report(Progress::Reached { done, of });
         let explorer = Explorer::new(&self.analyser, control.requester(), &on_progress);
         let reviewer = Reviewer::new(&explorer, &self.selection.games);
@@ -66,6 +71,21 @@ impl Task for Reviewing {
             review: reviewer.findings(self.selection.player),
             left_out: self.selection.left_out,
         };
-        Ok(WithNotes::new(reviewed, control.notes.texts()))
+        Ok(reviewed)
+    }
+}
+
+impl Found for Reviewed {
+    fn work(&self) -> Work {
+        self.review.work
+    }
+
+    fn bytes(&self) -> usize {
+        let moves = self.review.games.iter().map(|game| game.moves.len());
+        moves.sum::<usize>() * POSITION_BYTES
+    }
+
+    fn homework(&self) -> Option<String> {
+        Some(Reviewed::homework(self))
     }
 }

@@ -18,7 +18,12 @@ use crate::{
         },
         task::{Control, Task},
     },
-    server::{admission::Peer, error::ApiError, limits, query, state::Daemon},
+    note::Notes,
+    server::{
+        error::ApiError,
+        limits,
+        state::{Caller, Daemon},
+    },
     study::batch::{Plan, PlanOptions, Planner, Shard},
 };
 
@@ -30,12 +35,14 @@ const INPUT_GROWTH: usize = 4;
 const MOST_DOWNLOADS: NonZeroU32 = NonZeroU32::new(limits::JOB_POSITIONS as u32 + 1).unwrap();
 
 pub(super) async fn start(
-    daemon: Arc<Daemon>,
-    peer: Peer,
+    caller: &Caller,
+    job: Arc<Job>,
+    control: Control,
     query: BatchQuery,
-) -> Result<Arc<Job>, ApiError> {
+) -> Result<(), ApiError> {
+    let daemon = Arc::clone(&caller.daemon);
     let options = query.analysis.options(&daemon)?;
-    let analyser = Some(query::analyser(&daemon, &options)?).filter(|_| !query.dry_run);
+    let analyser = Some(daemon.analyser(&options, &control)?).filter(|_| !query.dry_run);
     let time_control = options.time_control.unwrap_or(DEFAULT_TIME_CONTROL);
     let plan_options = PlanOptions {
         r#final: query.only_final,
@@ -63,23 +70,23 @@ pub(super) async fn start(
         Input::Unread(sources, planner)
     } else {
         // Reading it is work too, so it waits in the same queue.
-        let _ticket = daemon.admission.admit(peer.client(false))?;
-        Input::Read(read(&daemon, &sources, planner, &Control::default()).await?)
+        let _ticket = caller.admit()?;
+        Input::Read(read(&daemon, &sources, planner, &control).await?)
     };
-    let total = match &input {
-        Input::Read(plans) => positions(plans),
-        Input::Unread(..) => 0,
-    };
-    let job = daemon.jobs.add(peer.client(true), total)?;
+    if let Input::Read(plans) = &input {
+        job.set_total(positions(plans));
+    }
+    daemon.accept(&job)?;
     let sink = Publisher {
         recording: Recording::new(analyser.is_none()),
         warnings: Warnings::default(),
         plan_bytes: 0,
-        job: Arc::clone(&job),
+        notes: control.notes.clone(),
+        job,
         daemon,
     };
-    tokio::spawn(run(input, analyser, sink));
-    Ok(job)
+    tokio::spawn(run(input, analyser, sink, control));
+    Ok(())
 }
 
 enum Input {
@@ -87,9 +94,8 @@ enum Input {
     Unread(Sources, Planner),
 }
 
-async fn run(input: Input, analyser: Option<Analyser>, mut sink: Publisher) {
+async fn run(input: Input, analyser: Option<Analyser>, mut sink: Publisher, control: Control) {
     let job = Arc::clone(&sink.job);
-    let control = Control::new(job.client, None);
     let plans = match input {
         Input::Read(plans) => Ok(plans),
         Input::Unread(sources, planner) => {
@@ -107,7 +113,7 @@ async fn run(input: Input, analyser: Option<Analyser>, mut sink: Publisher) {
             let result = JobResult::Batch(Box::new(sink.recording));
             job.conclude(result, bytes, ending.err().as_ref());
         }
-        Err(error) => job.conclude(JobResult::Failed(error.clone()), 0, Some(&error)),
+        Err(error) => job.fail(&error),
     }
     sink.daemon.jobs.trim();
 }
@@ -170,6 +176,7 @@ struct Publisher {
     job: Arc<Job>,
     recording: Recording,
     warnings: Warnings,
+    notes: Notes,
     /// What the plans take in memory.
     plan_bytes: usize,
 }
@@ -190,12 +197,12 @@ impl Publisher {
             sink: &mut *self,
         };
         batch.run(control).await?;
-        self.job.publish_warnings(self.warnings.untold());
+        self.notes.warn_of(self.warnings.untold());
         Ok(())
     }
 
     fn check_size(&self) -> Result<(), ApiError> {
-        if self.job.bytes() > limits::JOB_BYTES {
+        if self.job.event_bytes() > limits::JOB_BYTES {
             return Err(ApiError::OverLimit(format!(
                 "the results have reached the limit of {} MB",
                 limits::JOB_BYTES >> 20
@@ -210,9 +217,9 @@ impl Sink for Publisher {
 
     fn record(&mut self, plan: &Arc<Plan>) -> Result<(), ApiError> {
         if let Some(message) = remarks::fault_in(plan) {
-            self.job.publish_error(&ApiError::BadRequest(message));
+            self.notes.fault(message);
         }
-        self.job.publish_warnings(self.warnings.about_plan(plan));
+        self.notes.warn_of(self.warnings.about_plan(plan));
         for row in self.recording.record(plan) {
             self.job.publish_position(row);
             self.check_size()?;

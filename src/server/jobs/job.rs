@@ -9,20 +9,24 @@ use tokio::sync::watch;
 
 use super::result::JobResult;
 use crate::{
-    app::task::Control,
+    app::task::{Control, Progress},
     engine::evaluator::Client,
-    note::{Kind, Naming, Note},
+    note::{Kind, Note},
     report::{
         batch::{Source, Unanalysed},
         json,
         position::PositionReport,
     },
-    server::error::{ApiError, Refusal},
+    server::{
+        error::{ApiError, Refusal},
+        limits,
+        registry::{self, Kept},
+    },
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum State {
+pub(in crate::server) enum State {
     #[default]
     Running,
     Done,
@@ -36,7 +40,7 @@ const ERROR: &str = "error";
 const WARNING: &str = "warning";
 const DONE: &str = "done";
 
-pub(super) struct Job {
+pub(in crate::server) struct Job {
     pub id: String,
     pub client: Client,
     history: watch::Sender<History>,
@@ -101,22 +105,23 @@ fn raw(value: &impl Serialize) -> Arc<RawValue> {
 }
 
 impl Job {
-    pub(super) fn new(id: String, client: Client, total: usize) -> Self {
-        Self {
-            id,
+    /// A job that the daemon has yet to accept, and the control whose progress becomes its events.
+    pub(super) fn new(client: Client) -> Result<(Arc<Self>, Control), ApiError> {
+        let job = Arc::new(Self {
+            id: registry::new_id()?,
             client,
-            history: watch::Sender::new(History {
-                total,
-                ..History::default()
-            }),
-        }
+            history: watch::Sender::default(),
+        });
+        let observed = Arc::clone(&job);
+        let observer = move |progress| observed.while_running(|history| history.follow(progress));
+        Ok((job, Control::new(client, Some(Arc::new(observer)))))
     }
 
-    pub(super) fn is_running(&self) -> bool {
+    pub(in crate::server) fn is_running(&self) -> bool {
         self.history.borrow().state == State::Running
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(super) fn event_bytes(&self) -> usize {
         self.history.borrow().bytes
     }
 
@@ -127,47 +132,11 @@ impl Job {
         });
     }
 
-    /// A later pass goes over the same plies again, and `done` does not fall back for it.
-    pub(super) fn publish_ply(&self, ply: usize) {
-        self.while_running(|history| {
-            history.done = history.done.max(ply - 1);
-            history.add(PROGRESS, raw(&json!({"ply": ply, "plies": history.total})));
-        });
-    }
-
-    /// For a task that learns its length as it goes. There is an event for about each hundredth.
-    pub(super) fn publish_count(&self, done: usize, total: usize) {
-        self.while_running(|history| {
-            (history.done, history.total) = (done, total);
-            if done.is_multiple_of(total.div_ceil(100)) {
-                history.add(PROGRESS, raw(&json!({"done": done, "total": total})));
-            }
-        });
-    }
-
-    /// A job that downloads its games learns it only then.
     pub(super) fn set_total(&self, total: usize) {
         self.while_running(|history| history.total = total);
     }
 
-    pub(super) fn publish_warnings(&self, warnings: Vec<String>) {
-        for warning in warnings {
-            self.while_running(|history| history.add(WARNING, raw(&Naming::Keys.apply(&warning))));
-        }
-    }
-
-    pub(super) fn publish_note(&self, note: Note) {
-        match note.kind {
-            Kind::Fault => self.publish_error(&ApiError::BadRequest(note.text)),
-            Kind::Warning | Kind::Gap => self.publish_warnings(vec![note.text]),
-        }
-    }
-
-    pub(super) fn publish_error(&self, error: &ApiError) {
-        self.while_running(|history| history.add(ERROR, raw(&error.body())));
-    }
-
-    pub(super) fn end(&self, state: State) {
+    pub(in crate::server) fn end(&self, state: State) {
         self.while_running(|history| {
             history.state = state;
             if state == State::Done {
@@ -183,13 +152,14 @@ impl Job {
             history.result = Some(Arc::new(result));
             history.bytes += bytes;
         });
-        match failure {
-            Some(error) => {
-                self.publish_error(error);
-                self.end(State::Failed);
-            }
-            None => self.end(State::Done),
+        if let Some(error) = failure {
+            self.while_running(|history| history.add(ERROR, raw(&error.body())));
         }
+        self.end(failure.map_or(State::Done, |_| State::Failed));
+    }
+
+    pub(super) fn fail(&self, error: &ApiError) {
+        self.conclude(JobResult::Failed(error.clone()), 0, Some(error));
     }
 
     fn while_running(&self, change: impl FnOnce(&mut History)) {
@@ -268,7 +238,42 @@ impl Job {
     }
 }
 
+impl Kept for Job {
+    const MOST: usize = limits::KEPT_JOBS;
+    const MOST_BYTES: usize = limits::KEPT_JOB_BYTES;
+    const GONE: &str = "the job is gone, with a restart or to make room: submit it again, and its finished searches come from the cache";
+
+    fn bytes(&self) -> Option<usize> {
+        (!self.is_running()).then(|| self.event_bytes())
+    }
+}
+
 impl History {
+    fn follow(&mut self, progress: Progress) {
+        match progress {
+            Progress::Ply { ply, of } => {
+                // A later pass goes over the same plies again, and `done` does not fall back for it.
+                (self.done, self.total) = (self.done.max(ply - 1), of);
+                self.add(PROGRESS, raw(&json!({"ply": ply, "plies": of})));
+            }
+            Progress::Reached { done, of } => {
+                (self.done, self.total) = (done as usize, of as usize);
+                // There is an event for about each hundredth.
+                if done.is_multiple_of(of.div_ceil(100)) {
+                    self.add(PROGRESS, raw(&json!({"done": done, "total": of})));
+                }
+            }
+            Progress::Note(Note {
+                kind: Kind::Fault,
+                text,
+            }) => {
+                self.add(ERROR, raw(&ApiError::BadRequest(text).body()));
+            }
+            Progress::Note(note) => self.add(WARNING, raw(&note.text)),
+            _ => {}
+        }
+    }
+
     fn add(&mut self, kind: &'static str, json: Arc<RawValue>) {
         self.bytes += json.get().len();
         self.events.push((kind, json));

@@ -11,6 +11,7 @@ use crate::{
         query::{AnalysisQuery, LineQuery},
         sources::{OpponentQuery, SourceQuery, Texts},
     },
+    study::find::Goal,
 };
 
 #[derive(JsonSchema)]
@@ -37,13 +38,11 @@ pub(in crate::server) struct BatchQuery {
     pub mainline: bool,
     pub side: Option<Side>,
     pub player: Option<String>,
-    #[serde(alias = "from-ply")]
     pub from_ply: Option<usize>,
-    #[serde(alias = "to-ply")]
     pub to_ply: Option<usize>,
     #[serde(default)]
     pub chess960: bool,
-    #[serde(default, alias = "dry-run")]
+    #[serde(default)]
     pub dry_run: bool,
     /// Such as 1/4.
     pub shard: Option<String>,
@@ -63,10 +62,9 @@ pub(in crate::server) struct FindQuery {
     _task: String,
     pub side: Side,
     pub plies: Option<usize>,
-    #[serde(alias = "max-loss")]
     pub max_loss: Option<f64>,
     pub top: Option<usize>,
-    #[serde(default, alias = "one-sided")]
+    #[serde(default)]
     pub one_sided: bool,
     /// Seconds after which it ends with the best so far.
     pub time: Option<f64>,
@@ -84,7 +82,6 @@ pub(in crate::server) struct PrepareQuery {
     _task: String,
     pub side: Side,
     pub size: Option<usize>,
-    #[serde(alias = "max-loss")]
     pub max_loss: Option<f64>,
     /// A repertoire to keep.
     pub repertoire: Option<Texts>,
@@ -108,7 +105,6 @@ pub(in crate::server) struct AuditQuery {
     pub input: Texts,
     /// By default, the one that the chapters show.
     pub side: Option<Side>,
-    #[serde(alias = "my-rating")]
     pub my_rating: Option<TypedRating>,
     #[serde(default)]
     pub after: String,
@@ -137,6 +133,12 @@ pub(in crate::server) struct ReviewQuery {
     pub games: SourceQuery,
     #[serde(flatten)]
     pub analysis: AnalysisQuery,
+}
+
+impl FindQuery {
+    pub(super) fn plies(&self) -> usize {
+        self.plies.unwrap_or(Goal::USUAL_PLIES)
+    }
 }
 
 /// Serde's own tags cannot have a default.

@@ -10,13 +10,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    app::batch::Recording,
+    app::{batch::Recording, study::Found},
     report::{
         audit,
         batch::BatchFormat,
         board::Look,
         find,
-        format::{Format, Report, WithNotes},
+        format::{Format, WithNotes},
         prepare, review, style,
     },
     server::error::ApiError,
@@ -24,9 +24,7 @@ use crate::{
 
 pub(super) enum JobResult {
     Batch(Box<Recording>),
-    Study(Box<WithNotes<dyn Report + Send + Sync>>),
-    /// A study that also has homework.
-    Review(Box<WithNotes<review::Reviewed>>),
+    Study(Box<WithNotes<dyn Found>>),
     Failed(ApiError),
 }
 
@@ -48,7 +46,6 @@ pub(in crate::server) enum Document {
 #[serde(rename_all = "lowercase")]
 pub(in crate::server) enum ResultFormat {
     #[default]
-    #[serde(alias = "jsonl")]
     Json,
     Text,
     Pgn,
@@ -60,19 +57,6 @@ pub(in crate::server) enum ResultFormat {
 impl ResultFormat {
     pub(in crate::server) const ALL: [Self; 5] =
         [Self::Json, Self::Text, Self::Pgn, Self::Html, Self::Csv];
-
-    fn of_document(self) -> Result<Format, ApiError> {
-        match self {
-            Self::Json => Ok(Format::Json),
-            Self::Text => Ok(Format::Text),
-            Self::Pgn => Ok(Format::Pgn),
-            Self::Html => Ok(Format::Html),
-            Self::Homework => Err(only_for_a_review()),
-            Self::Csv => Err(ApiError::BadRequest(
-                "this job has no CSV: ask for json, text, pgn or html".to_owned(),
-            )),
-        }
-    }
 
     /// That of a batch's result.
     pub(in crate::server) fn media_type(self) -> &'static str {
@@ -93,7 +77,7 @@ impl JobResult {
         format: ResultFormat,
     ) -> Result<Response, ApiError> {
         let media_type = match (&*self, format) {
-            (Self::Study(_) | Self::Review(_), ResultFormat::Json) => "application/json",
+            (Self::Study(_), ResultFormat::Json) => "application/json",
             _ => format.media_type(),
         };
         // The daemon's own policy would block a page's styles, so a browser saves it instead.
@@ -126,11 +110,23 @@ impl JobResult {
                 (recording.write(format))
                     .map_err(|cause| ApiError::Engine(format!("cannot write the result: {cause}")))
             }
-            Self::Study(report) => Ok(plain(&report.write(format.of_document()?, Look::default()))),
-            Self::Review(report) => Ok(plain(&match format {
-                ResultFormat::Homework => report.found.homework(),
-                _ => report.write(format.of_document()?, Look::default()),
-            })),
+            Self::Study(report) => {
+                let write = |format| style::plain(&report.write(format, Look::default()));
+                let text = match format {
+                    ResultFormat::Json => write(Format::Json),
+                    ResultFormat::Text => write(Format::Text),
+                    ResultFormat::Pgn => write(Format::Pgn),
+                    ResultFormat::Html => write(Format::Html),
+                    ResultFormat::Homework => {
+                        report.found.homework().ok_or_else(only_for_a_review)?
+                    }
+                    ResultFormat::Csv => {
+                        let advice = "this job has no CSV: ask for json, text, pgn or html";
+                        return Err(ApiError::BadRequest(advice.to_owned()));
+                    }
+                };
+                Ok(text.into_bytes())
+            }
             Self::Failed(error) => Err(error.clone()),
         }
     }
@@ -138,8 +134,4 @@ impl JobResult {
 
 fn only_for_a_review() -> ApiError {
     ApiError::BadRequest("only a review has homework".to_owned())
-}
-
-fn plain(text: &str) -> Vec<u8> {
-    style::plain(text).into_bytes()
 }

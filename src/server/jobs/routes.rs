@@ -3,11 +3,7 @@
 use std::{convert::Infallible, sync::Arc};
 
 use axum::{
-    Extension,
-    extract::{
-        Path, Query, State,
-        rejection::{PathRejection, QueryRejection},
-    },
+    extract::{Query, State, rejection::QueryRejection},
     http::{HeaderMap, StatusCode, header},
     response::{
         IntoResponse, Response, Sse,
@@ -18,7 +14,7 @@ use futures_util::stream;
 use serde::Deserialize;
 
 use super::{
-    batch, find,
+    batch,
     job::{self, Job},
     query::JobQuery,
     result::ResultFormat,
@@ -26,32 +22,30 @@ use super::{
 };
 use crate::{
     server::{
-        admission::Peer,
         body::{Body, json_response},
         error::ApiError,
-        state::Daemon,
+        registry::Id,
+        state::{Caller, Daemon},
     },
     text::excerpt,
 };
 
-type Id = Result<Path<String>, PathRejection>;
-
-fn named_job(daemon: &Daemon, id: Id) -> Result<Arc<Job>, ApiError> {
-    daemon.jobs.get(&id.map_err(|_| ApiError::NotFound)?)
-}
-
 pub(in crate::server) async fn submit(
-    State(daemon): State<Arc<Daemon>>,
-    Extension(peer): Extension<Peer>,
+    caller: Caller,
     Body(query): Body<JobQuery>,
 ) -> Result<Response, ApiError> {
-    let job = match query {
-        JobQuery::Batch(query) => batch::start(daemon, peer, query).await?,
-        JobQuery::Find(query) => find::start(daemon, peer, &query)?,
-        JobQuery::Prepare(query) => study::start_preparing(daemon, peer, query)?,
-        JobQuery::Audit(query) => study::start_auditing(daemon, peer, query)?,
-        JobQuery::Review(query) => study::start_reviewing(daemon, peer, query)?,
-    };
+    let (job, control) = Job::new(caller.peer.client(true))?;
+    let (daemon, started) = (&caller.daemon, Arc::clone(&job));
+    match query {
+        JobQuery::Batch(query) => batch::start(&caller, started, control, query).await,
+        JobQuery::Find(query) => {
+            job.set_total(query.plies());
+            study::start(daemon, started, control, query)
+        }
+        JobQuery::Prepare(query) => study::start(daemon, started, control, query),
+        JobQuery::Audit(query) => study::start(daemon, started, control, query),
+        JobQuery::Review(query) => study::start(daemon, started, control, query),
+    }?;
     let location = [(header::LOCATION, format!("/v1/jobs/{}", job.id))];
     Ok((
         StatusCode::ACCEPTED,
@@ -63,16 +57,16 @@ pub(in crate::server) async fn submit(
 
 pub(in crate::server) async fn show(
     State(daemon): State<Arc<Daemon>>,
-    id: Id,
+    Id(id): Id,
 ) -> Result<Response, ApiError> {
-    Ok(json_response(named_job(&daemon, id)?.describe()))
+    Ok(json_response(daemon.jobs.get(&id)?.describe()))
 }
 
 pub(in crate::server) async fn cancel(
     State(daemon): State<Arc<Daemon>>,
-    id: Id,
+    Id(id): Id,
 ) -> Result<Response, ApiError> {
-    let job = named_job(&daemon, id)?;
+    let job = daemon.jobs.get(&id)?;
     job.end(job::State::Cancelled);
     Ok(json_response(job.describe()))
 }
@@ -80,10 +74,10 @@ pub(in crate::server) async fn cancel(
 /// Every event from the first, or from after `Last-Event-ID`, up to `done`.
 pub(in crate::server) async fn events(
     State(daemon): State<Arc<Daemon>>,
-    id: Id,
+    Id(id): Id,
     headers: HeaderMap,
 ) -> Result<Response, ApiError> {
-    let job = named_job(&daemon, id)?;
+    let job = daemon.jobs.get(&id)?;
     let last = headers
         .get("last-event-id")
         .and_then(|last| last.to_str().ok()?.parse::<usize>().ok());
@@ -119,10 +113,10 @@ pub(in crate::server) struct ResultQuery {
 /// A job that was cancelled gives what it had.
 pub(in crate::server) async fn result(
     State(daemon): State<Arc<Daemon>>,
-    id: Id,
+    Id(id): Id,
     query: Result<Query<ResultQuery>, QueryRejection>,
 ) -> Result<Response, ApiError> {
-    let job = named_job(&daemon, id)?;
+    let job = daemon.jobs.get(&id)?;
     let query = query.map_err(|refusal| ApiError::BadRequest(excerpt(&refusal.body_text())))?;
     let result = job.result().await.ok_or(ApiError::StillRunning)?;
     result.response(query.format).await

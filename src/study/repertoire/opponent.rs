@@ -22,14 +22,6 @@ impl Opponent {
     /// Fewer say too little about what someone will play.
     pub(crate) const LEAST_GAMES: u32 = 10;
 
-    pub(crate) fn anyone(player: Player) -> Self {
-        Self {
-            name: None,
-            player,
-            games: Arc::default(),
-        }
-    }
-
     pub(crate) fn has_enough_games(&self) -> bool {
         self.games.games() >= Self::LEAST_GAMES
     }

@@ -1,35 +1,28 @@
 //! The handlers under `/v1/drills`.
 
-use std::sync::Arc;
-
-use axum::{
-    Extension, Json,
-    extract::{Path, State, rejection::PathRejection},
-};
+use axum::Json;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::{
+    body::Body,
+    error::ApiError,
+    games::WholeGame,
+    query::AnalysisQuery,
+    registry::{self, Id},
+    sources::{self, OpponentQuery, SourceQuery, Texts},
+    state::Caller,
+};
 use crate::{
-    app::{drill::DrillRequest, seed, task::Control},
+    app::{drill::DrillRequest, seed},
     chess::{language::Language, notation, pgn::Game, side::Side},
     report::{choices::Choice, drill, style::plain},
-    server::{
-        admission::Peer,
-        body::Body,
-        error::ApiError,
-        games::WholeGame,
-        query::{self, AnalysisQuery},
-        sources::{self, OpponentQuery, SourceQuery, Texts},
-        state::Daemon,
-    },
     study::drill::{AnswerCounts, Grade, QuestionKind},
 };
 
-type Id = Result<Path<String>, PathRejection>;
-
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(in crate::server) struct DrillQuery {
+pub(super) struct DrillQuery {
     /// Homework or a repertoire.
     input: Texts,
     side: Option<Side>,
@@ -46,13 +39,13 @@ pub(in crate::server) struct DrillQuery {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(in crate::server) struct Begun {
+pub(super) struct Begun {
     id: String,
     notes: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(in crate::server) struct DrillState {
+pub(super) struct DrillState {
     standing: String,
     tally: AnswerCounts,
     /// There is none when nothing is due.
@@ -72,7 +65,7 @@ struct OpenQuestion {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(in crate::server) struct Answer {
+pub(super) struct Answer {
     /// A move, "hint", or "show" to give up.
     #[serde(rename = "move")]
     typed: String,
@@ -81,7 +74,7 @@ pub(in crate::server) struct Answer {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(in crate::server) struct Reaction {
+pub(super) struct Reaction {
     text: String,
     /// A hint has none.
     outcome: Option<Grade>,
@@ -89,41 +82,37 @@ pub(in crate::server) struct Reaction {
     played: Option<Choice>,
 }
 
-pub(in crate::server) async fn begin(
-    State(daemon): State<Arc<Daemon>>,
-    Extension(peer): Extension<Peer>,
+pub(super) async fn begin(
+    caller: Caller,
     Body(query): Body<DrillQuery>,
 ) -> Result<Json<Begun>, ApiError> {
+    let (daemon, control) = (&caller.daemon, caller.control());
     query.analysis.refuse_auto_rating()?;
-    let options = query.analysis.options_with_any_rating(&daemon)?;
-    let analyser = query::analyser(&daemon, &options)?;
+    let options = query.analysis.options_with_any_rating(daemon)?;
+    let analyser = daemon.analyser(&options, &control)?;
     let request = DrillRequest {
         file: sources::files("input", Some(query.input), &daemon.uploads, query.notation)?,
         side: query.side,
         opponent: query
             .opponent
             .request(&query.filters, &daemon.uploads, query.notation)?,
-        progress: daemon.drills.progress.clone(),
+        progress: daemon.progress.clone(),
         asks_all: query.all,
         seed: seed::or_random(query.seed),
     };
-    let _ticket = daemon.admission.admit(peer.client(false))?;
-    let control = Control::new(peer.client(false), None);
+    let _ticket = caller.admit()?;
     let training = request
         .read(&analyser, &options, &daemon.engines.workbench, &control)
         .await?;
     let notes = control.notes.texts();
-    let id = daemon.drills.add(training)?;
+    let id = registry::new_id()?;
+    daemon.drills.add(&id, tokio::sync::Mutex::new(training));
     Ok(Json(Begun { id, notes }))
 }
 
-pub(in crate::server) async fn question(
-    State(daemon): State<Arc<Daemon>>,
-    Extension(peer): Extension<Peer>,
-    id: Id,
-) -> Result<Json<DrillState>, ApiError> {
-    let training = daemon.drills.get(&id.map_err(|_| ApiError::NotFound)?)?;
-    let _ticket = daemon.admission.admit(peer.client(false))?;
+pub(super) async fn question(caller: Caller, Id(id): Id) -> Result<Json<DrillState>, ApiError> {
+    let training = caller.daemon.drills.get(&id)?;
+    let _ticket = caller.admit()?;
     let mut training = training.lock().await;
     let question = training.question().await?;
     let summary = training.summary();
@@ -140,14 +129,13 @@ pub(in crate::server) async fn question(
     }))
 }
 
-pub(in crate::server) async fn answer(
-    State(daemon): State<Arc<Daemon>>,
-    Extension(peer): Extension<Peer>,
-    id: Id,
+pub(super) async fn answer(
+    caller: Caller,
+    Id(id): Id,
     Body(answer): Body<Answer>,
 ) -> Result<Json<Reaction>, ApiError> {
-    let training = daemon.drills.get(&id.map_err(|_| ApiError::NotFound)?)?;
-    let _ticket = daemon.admission.admit(peer.client(false))?;
+    let training = caller.daemon.drills.get(&id)?;
+    let _ticket = caller.admit()?;
     let mut training = training.lock().await;
     let open = training.open_question().map(|question| question.number);
     if answer.question.is_some_and(|named| Some(named) != open) {
