@@ -89,7 +89,13 @@ impl OpponentRequest {
                 notes.warn_of(usual.what_was_taken(own_clock));
                 Player::new(rating, own_clock).with_clock(clock)
             }
-            None => settings::player(defaults.given_rating().unwrap_or_default(), clock)?,
+            None => {
+                let rating = defaults.given_rating().unwrap_or_default();
+                let player = settings::player(rating, clock)?;
+                let conversion = rating.conversion(player.time_control());
+                notes.warn_of(conversion.map(|taken| format!("The rating is taken as {taken}.")));
+                player
+            }
         };
         if games.name.is_some() && usual.rating.is_none() && options.rating.is_none() {
             let stand_in = player.own_rating();

@@ -75,6 +75,7 @@ impl Arguments {
             to_ply: self.to_ply,
             chess960: self.chess960,
             auto_rating: self.analysis.auto_rating(),
+            is_clock_given: self.analysis.batch_options().time_control.is_some(),
         }
         .checked()
     }

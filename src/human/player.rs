@@ -42,6 +42,14 @@ impl Player {
         self.given.unwrap_or(self.rating.into())
     }
 
+    /// Such as "Lichess 1500", or "chess.com 1100 (about Lichess 1470)".
+    pub(crate) fn describe_rating(&self) -> String {
+        match self.given {
+            Some(given) => format!("{given} (about Lichess {})", self.rating),
+            None => format!("Lichess {}", self.rating),
+        }
+    }
+
     pub(crate) fn time_control(&self) -> TimeControl {
         TimeControl([self.base_seconds, self.increment_seconds])
     }

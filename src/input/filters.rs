@@ -5,6 +5,7 @@ use std::{collections::BTreeSet, num::NonZeroU32};
 use super::{
     day::{DateOrder, Day},
     record::RawRecord,
+    tags::customary_clock,
 };
 use crate::chess::time_control::{Speed, TimeControl};
 
@@ -35,7 +36,10 @@ impl Filters {
         // chess.com draws its own lines between the speeds.
         let speed = match tags.get("TimeClass") {
             Some(class) => class.parse().ok(),
-            None => TimeControl(record.clock(&tags.0).seconds()?).speed(),
+            None => {
+                let clock = record.clock(&tags.0).seconds();
+                TimeControl(clock.or_else(|| customary_clock(&tags.0))?).speed()
+            }
         };
         Some(speed.is_some_and(|speed| self.speeds.contains(&speed)))
     }

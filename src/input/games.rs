@@ -44,9 +44,16 @@ pub(super) fn next(lines: &mut Lines) -> Option<(u64, Content)> {
                     .iter()
                     .any(|tag| text.contains(tag))
             {
-                lines.notes.gap(format!(
+                let warning = format!(
                     "{}, line {previous}: the last game ends without its result, so the file may be cut short",
-                    lines.name));
+                    lines.name
+                );
+                // Whoever types a game may leave its result out, but ends the line.
+                if lines.ends_mid_line {
+                    lines.notes.gap(warning);
+                } else {
+                    lines.notes.warn(warning);
+                }
             }
             break;
         };

@@ -22,6 +22,8 @@ pub(super) struct Line {
 pub(super) struct Lines<'a> {
     pub name: String,
     pub notes: Notes,
+    /// The last line has no end.
+    pub ends_mid_line: bool,
     reader: BufReader<Stream<'a>>,
     decoder: Decoder,
     /// The next line last.
@@ -51,6 +53,7 @@ impl<'a> Lines<'a> {
             record_bytes: 0,
             failure: None,
             ended: false,
+            ends_mid_line: false,
         }
     }
 
@@ -102,6 +105,7 @@ impl<'a> Lines<'a> {
         loop {
             let available = self.reader.fill_buf()?;
             if available.is_empty() {
+                self.ends_mid_line |= !line.is_empty();
                 return Ok((!line.is_empty()).then_some(line));
             }
             if std::mem::take(&mut self.after_carriage_return) && available[0] == b'\n' {

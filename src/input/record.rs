@@ -159,9 +159,14 @@ impl RawRecord {
         let Some(text) = field(fields.clone(), "TimeControl") else {
             return Clock::Absent;
         };
-        let is_online = matches!(tags::venue(fields), Venue::Lichess | Venue::Chesscom);
-        let unit = self.conventions.clock_unit;
-        let unit = unit.or(is_online.then_some(ClockUnit::Seconds));
+        let venue = tags::venue(fields);
+        let is_online = matches!(venue, Venue::Lichess | Venue::Chesscom);
+        // Nobody writes down a game of one or two minutes at a board.
+        let is_in_hours =
+            venue.is_at_a_board() && ["60", "60+0", "120", "120+0"].contains(&text.trim());
+        let unit = (self.conventions.clock_unit)
+            .or(is_online.then_some(ClockUnit::Seconds))
+            .or(is_in_hours.then_some(ClockUnit::Minutes));
         Clock::read(text, unit, clock::shown_at_start(self.pgn()))
     }
 
@@ -225,6 +230,12 @@ impl Record {
 
     fn venue(&self) -> Venue {
         tags::venue(self.fields.iter().chain(&self.game.tags))
+    }
+
+    /// Its own clock, or else the usual one where it was played at a board.
+    pub(crate) fn likely_clock(&self) -> Option<[u32; 2]> {
+        let customary = || tags::customary_clock(self.fields.iter().chain(&self.game.tags));
+        self.clock.seconds().or_else(customary)
     }
 
     /// With a day or more for each move.

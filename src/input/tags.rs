@@ -68,6 +68,30 @@ pub(super) fn venue<'a>(fields: impl IntoIterator<Item = &'a (String, String)> +
     }
 }
 
+impl Venue {
+    pub(super) fn is_at_a_board(self) -> bool {
+        matches!(self, Self::Tournament | Self::Place)
+    }
+}
+
+/// The usual clock of a game at a board, which seldom gives its own. Fast events say so in their name.
+pub(super) fn customary_clock<'a>(
+    fields: impl IntoIterator<Item = &'a (String, String)> + Clone,
+) -> Option<[u32; 2]> {
+    let words = ["Event", "EventType", "TimeControl"].map(|name| field(fields.clone(), name));
+    let words = String::from_iter(words.into_iter().flatten()).to_lowercase();
+    let says = |parts: &[&str]| parts.iter().any(|part| words.contains(part));
+    venue(fields).is_at_a_board().then(|| {
+        if says(&["blitz", "bullet", "titled tue"]) {
+            [180, 2]
+        } else if says(&["rapid", "rápid", "schnell"]) {
+            [900, 10]
+        } else {
+            [5400, 30]
+        }
+    })
+}
+
 impl Tags {
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
         field(&self.0, name)

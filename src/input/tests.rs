@@ -372,6 +372,26 @@ fn a_bare_clock_is_in_minutes_where_a_site_only_relays_the_game() {
 }
 
 #[test]
+fn a_game_at_a_board_is_slow_unless_it_says_otherwise() {
+    for (tags, clock) in [
+        (r#"[Site "Leeds ENG"]"#, Some([5400, 30])),
+        (r#"[Site "Leeds"] [TimeControl "120"]"#, Some([7200, 0])),
+        (r#"[Site "Leeds"] [TimeControl "180+2"]"#, Some([180, 2])),
+        (
+            r#"[Event "Spring Blitz"] [WhiteFideId "1"]"#,
+            Some([180, 2]),
+        ),
+        (r#"[Site "?"]"#, None),
+    ] {
+        assert_eq!(
+            records(&format!("{tags} e4 *"))[0].likely_clock(),
+            clock,
+            "{tags}"
+        );
+    }
+}
+
+#[test]
 fn a_short_first_line_is_decoded_like_those_after_it() {
     for (encoding, text, names) in [
         (

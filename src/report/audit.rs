@@ -35,7 +35,7 @@ impl Report for Audit {
         };
         let whose_risk = format!(
             "No other likely move holds. The risk is that of a player rated {}.",
-            self.my_rating
+            self.me.own_rating()
         );
         let (gaps, outside) =
             (self.gaps).split_at(self.gaps.partition_point(|gap| !gap.is_outside_scope));
@@ -350,7 +350,7 @@ impl AuditReport {
         });
         Self {
             repertoire: RepertoireReport::new(tree(0), &audit.opponent, audit.complete, notes),
-            my_rating: audit.my_rating,
+            my_rating: audit.me.rating,
             covered: chance(audit.parts[0].covered()),
             other_starts: other_starts.collect(),
             unsound: unsound.collect(),

@@ -57,7 +57,7 @@ impl<'a> Scouted<'a> {
     }
 
     fn title(&self) -> String {
-        let anyone = || format!("a player rated {}", self.opponent.player.rating);
+        let anyone = || format!("a player rated {}", self.opponent.player.own_rating());
         let who = self.opponent.name.clone().unwrap_or_else(anyone);
         let mut title = format!("{} against {who}", self.side.name());
         if !self.given.moves().is_empty() {

@@ -86,7 +86,7 @@ impl VerdictReport {
             sharpness: analysis.sharpness(),
             counts: analysis.counts(),
             risk: risk.map(|risk| percent(risk.blunder)),
-            peers: risk.map(|risk| format!("at Lichess {}", words::rating_of(risk))),
+            peers: risk.map(|risk| format!("at {}", words::rating_of(risk))),
             by_rating: risk.map(|risk| risk.by_rating.clone()).unwrap_or_default(),
             notes: ply.observations().iter().map(ToString::to_string).collect(),
             arrows: ply.arrows().into_iter().map(arrow).collect(),

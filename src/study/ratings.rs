@@ -24,7 +24,7 @@ impl Conditions {
     pub(crate) fn of(record: &Record, side: Side) -> Self {
         Self {
             rating: record.rating(side),
-            clock: record.clock.seconds(),
+            clock: record.likely_clock(),
             is_scale_assumed: !record.knows_scale(side),
         }
     }

@@ -30,7 +30,7 @@ fn a_game_keeps_its_legal_part_and_the_fault_is_still_named() {
         "{notes}"
     );
     sandbox.write("out.pgn", "earlier");
-    sandbox.ends_with(3, "batch games --dry-run -o out.pgn");
+    sandbox.ends_with(3, "batch games --dry-run -o out.pgn --force");
     assert!(sandbox.read("out.pgn").contains("e5 { Not read: Ke4 } 1-0"));
     let (text, notes) = sandbox.ends_with(3, "merge out.pgn --format text");
     assert!(text.contains("up to an illegal move") && notes.contains("Ke4"));

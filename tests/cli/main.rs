@@ -26,6 +26,7 @@ mod moves;
 mod nodes;
 mod play;
 mod queens;
+mod ratings;
 mod repertoire;
 mod retro;
 mod review;

@@ -222,6 +222,31 @@ fn a_month_that_is_not_given_is_named_and_asked_for_again() {
 }
 
 #[test]
+fn a_result_from_the_kept_games_or_from_a_cut_file_says_that_it_is_incomplete() {
+    let (sandbox, mock) = with_blitz_on([1]);
+    let prepare = "prepare --side black --size 1 -d 1 --games";
+    assert_eq!(
+        sandbox.json(&format!("{prepare} lichess:ann"))["complete"],
+        true
+    );
+    sandbox.write("cut.pgn", "[Result \"1-0\"]\n\n1. e4 e5 2. Nf3");
+    mock.state().troubles.push_back(Trouble::Hangup);
+    for (source, said) in [("lichess:ann", "cannot reach"), ("cut.pgn", "cut short")] {
+        let report = sandbox.json(&format!("{prepare} {source}"));
+        assert_eq!(report["complete"], false, "{source}");
+        assert!(report["notes"].to_string().contains(said), "{source}");
+    }
+
+    let daemon = Daemon::start(&sandbox, "");
+    mock.state().troubles.push_back(Trouble::Hangup);
+    let (ended, _) = job(&daemon, json!({"input": "lichess:ann"}));
+    assert!(
+        ended["warnings"].to_string().contains("cannot reach"),
+        "{ended}"
+    );
+}
+
+#[test]
 fn a_site_that_wants_a_contact_is_not_said_to_lack_the_user() {
     let (sandbox, mock) = with_blitz_on([1]);
     mock.state().wants_contact = true;

@@ -64,7 +64,14 @@ pub(super) async fn read(
         rating: usual.rating.or(defaults.given_rating()).unwrap_or_default(),
         clock: (usual.clock.or(defaults.time_control)).unwrap_or(DEFAULT_TIME_CONTROL),
     };
-    if options.rating.is_none() {
+    if let Some(rating) = options.given_rating() {
+        let clock = TimeControl(options.time_control.unwrap_or(peers.clock));
+        notes.warn_of(
+            rating
+                .conversion(clock)
+                .map(|taken| format!("The peers are rated {taken}.")),
+        );
+    } else {
         notes.warn_of(usual.what_was_taken(TimeControl(peers.clock)));
         notes.warn_of(about_unrated(&conditions, peers.rating));
     }
@@ -98,7 +105,12 @@ impl Peers<'_> {
             return Ok(None);
         };
         let record = game.found.record;
-        let own = ratings::player(&record, side, self.rating, self.clock);
+        let own = ratings::player(
+            &record,
+            side,
+            self.rating,
+            record.likely_clock().unwrap_or(self.clock),
+        );
         let mut player = own.with_clock(self.options.time_control);
         if let Some(rating) = self.options.given_rating() {
             player = Player {

@@ -1,7 +1,7 @@
 //! The document of one position: its figures, its traps and its moves.
 
 use super::{
-    json::{PositionReport, time_control},
+    json::PositionReport,
     words::{self, Ply},
 };
 use crate::{
@@ -177,16 +177,23 @@ fn sharpness(analysis: &Analysis) -> Option<Text> {
 }
 
 fn risk(analysis: &Analysis, risk: &Risk) -> Fields {
-    let (rating, clock) = (risk.player.rating, time_control(risk.player));
+    let (player, clock) = (risk.player, risk.player.time_control());
+    let rating = match player.own_rating().conversion(clock) {
+        Some(conversion) => conversion + ",",
+        None => player.describe_rating(),
+    };
     let chance = Text::strong(percent(risk.blunder))
-        + format!(" chance of a bad move at Lichess {rating} and {clock}")
+        + format!(" chance of a bad move at {rating} and {clock}")
         + words::expected_loss(analysis).map(|loss| format!("; expected loss {loss:.2}"));
     let mut fields = vec![("Risk", chance)];
     let others = risk.by_rating.iter().step_by(2);
-    let others =
-        Vec::from_iter(others.map(|one| format!("{} at {}", percent(one.blunder), one.rating)));
+    let others = Vec::from_iter(others.map(|one| {
+        let rating = one.given.map_or(one.rating, |given| given.rating);
+        format!("{} at {rating}", percent(one.blunder))
+    }));
     if !others.is_empty() {
-        fields.push(("By rating", others.join(", ").into()));
+        let scale = player.given.map(|given| format!(" ({})", given.scale));
+        fields.push(("By rating", Text::from(others.join(", ")) + scale));
     }
     for (index, trap) in words::traps(analysis).enumerate() {
         let name = if index == 0 { "Traps" } else { "" };

@@ -13,7 +13,7 @@ use crate::{
         state::Status,
     },
     engine::evaluator::{Limit, Work},
-    human::Player,
+    human::{Player, scale::Rating},
     metric::{
         classify::{Class, Counts, Flag, Thresholds},
         rounded,
@@ -144,6 +144,10 @@ pub struct MoveReport {
 pub struct Risk {
     /// The person's rating, on Lichess's scale.
     pub rating: u16,
+    /// The rating as it was given, if that was on another scale.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) given: Option<Rating>,
+    /// In seconds.
     pub(crate) time_control: String,
     /// The chance of a bad move.
     pub blunder: f64,
@@ -352,6 +356,7 @@ impl Risk {
         let player = risk.player;
         Self {
             rating: player.rating,
+            given: player.given,
             time_control: time_control(player),
             blunder: risk.blunder,
             expected_loss: risk.expected_loss,

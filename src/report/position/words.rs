@@ -111,7 +111,7 @@ impl<'a> Ply<'a> {
         let mut first = Text::from(format!("{} to move", analysis.turn().name())) + eval + ".";
         first += analysis.risk.as_ref().map(|risk| {
             let share = percent(risk.blunder);
-            format!(" At Lichess {}, {share} play a bad move.", rating_of(risk))
+            format!(" At {}, {share} play a bad move.", rating_of(risk))
         });
         [vec![first], self.observations(), vec![fen_of(analysis)]].concat()
     }
@@ -172,10 +172,13 @@ pub(crate) fn good_moves(analysis: &Analysis) -> String {
 
 /// The rating that a risk speaks for, which is the nearest that the data covers.
 pub(crate) fn rating_of(risk: &Risk) -> String {
-    let rating = risk.player.rating;
-    match rating.clamp(*COVERED_RATINGS.start(), *COVERED_RATINGS.end()) {
-        covered if covered == rating => covered.to_string(),
-        covered => format!("{covered} (the data's nearest to {rating})"),
+    let player = risk.player;
+    match (player.rating).clamp(*COVERED_RATINGS.start(), *COVERED_RATINGS.end()) {
+        covered if covered == player.rating => player.describe_rating(),
+        covered => format!(
+            "Lichess {covered} (the data's nearest to {})",
+            player.own_rating()
+        ),
     }
 }
 

@@ -7,6 +7,7 @@ use super::paths::Paths;
 use crate::{
     analysis::Verdict,
     chess::{fen, notation, score::Eval, side::Side, tree::tally::Tally},
+    human::scale::Rating,
     metric::{classify::Class, rounded},
     motif::Reason,
     report::position::{MistakeReport, MoveReport, SCHEMA, time_control},
@@ -39,6 +40,10 @@ pub(crate) struct TreeReport {
 struct OpponentEntry {
     name: Option<String>,
     rating: u16,
+    /// The rating before it was converted to Lichess's scale.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    given: Option<Rating>,
+    /// In seconds.
     time_control: String,
     games: u32,
 }
@@ -122,6 +127,7 @@ impl RepertoireReport {
             opponent: OpponentEntry {
                 name: opponent.name.clone(),
                 rating: opponent.player.rating,
+                given: opponent.player.given,
                 time_control: time_control(opponent.player),
                 games: opponent.games.games(),
             },

@@ -12,7 +12,6 @@ use crate::{
         mistake::Mistake,
         phrases::{count, percent},
         playthrough::Playthrough,
-        position::time_control,
     },
     study::repertoire::{MoveInTree, Opponent, RepertoireTree},
 };
@@ -118,7 +117,7 @@ pub(crate) fn unsound(tree: &RepertoireTree, viewer: &mut Viewer) -> List {
 
 /// What the opponent's chances rest on.
 pub(crate) fn basis(opponent: &Opponent, side: Side) -> String {
-    let (rating, clock) = (opponent.player.rating, time_control(opponent.player));
+    let (rating, clock) = (opponent.player.own_rating(), opponent.player.time_control());
     let mut text = format!("The opponent is rated {rating} and plays at {clock}");
     if opponent.has_enough_games() {
         let games = count(opponent.games.games(), "game");

@@ -64,14 +64,17 @@ fn sections(review: &Review, viewer: &mut Viewer) -> Vec<Section> {
 }
 
 fn lead(review: &Review) -> Vec<String> {
-    let mut ratings = Vec::from_iter(review.games.iter().map(|game| game.played.player.rating));
+    let players = review.games.iter().map(|game| game.played.player);
+    let mut ratings = Vec::from_iter(players.map(|player| player.own_rating()));
     ratings.sort_unstable();
-    let peers = match ratings[..] {
-        [lowest, .., highest] if lowest < highest => {
-            format!(", against peers rated {lowest} to {highest}")
-        }
-        [only, ..] => format!(", against peers rated {only}"),
+    let on_each_scale = ratings.chunk_by(|one, other| one.scale == other.scale);
+    let ranges = Vec::from_iter(on_each_scale.map(|ratings| match ratings {
+        [lowest, .., highest] if lowest < highest => format!("{lowest} to {}", highest.rating),
+        _ => ratings[0].to_string(),
+    }));
+    let peers = match ranges[..] {
         [] => String::new(),
+        _ => format!(", against peers rated {}", ranges.join(" and ")),
     };
     let mut lead = vec![format!(
         "{} in {}{peers}.",

@@ -7,6 +7,7 @@ use crate::{
     analysis::Miss,
     chess::{continuation, side::Side},
     engine::evaluator::Work,
+    human::scale::Rating,
     input::left_out::LeftOut,
     metric::rounded,
     report::position::{MistakeReport, SCHEMA},
@@ -104,6 +105,9 @@ struct GameErrors {
     record: u64,
     side: Side,
     rating: u16,
+    /// The rating before it was converted to Lichess's scale.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    given: Option<Rating>,
     moves: usize,
     actual: usize,
     expected: f64,
@@ -128,6 +132,7 @@ impl ReviewReport {
             record: game.played.record,
             side: game.played.side,
             rating: game.played.player.rating,
+            given: game.played.player.given,
             moves: game.moves.len(),
             actual: game.moves.iter().filter_map(|one| one.error()).count(),
             expected: rounded(game.moves.iter().flat_map(|one| one.expected).sum(), 3),

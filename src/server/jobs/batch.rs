@@ -53,6 +53,7 @@ pub(super) async fn start(
         to_ply: query.to_ply,
         chess960: query.chess960,
         auto_rating: query.analysis.has_auto_rating().then_some(time_control),
+        is_clock_given: options.time_control.is_some(),
     }
     .checked()?;
     let shard = query.shard.map_or(Ok(Shard::WHOLE), |shard| shard.parse());

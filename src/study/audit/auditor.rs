@@ -123,7 +123,7 @@ impl<'a> Auditor<'a> {
         Ok(Audit {
             repertoire: Arc::clone(repertoire),
             opponent: self.opponent.clone(),
-            my_rating: self.goal.me.rating,
+            me: self.goal.me,
             only_moves: findings::only_moves(&parts, &self.graph),
             gaps: findings::gaps(&parts, repertoire, &self.answers),
             conflicts: findings::conflicts(&parts, repertoire)?,

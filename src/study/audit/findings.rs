@@ -15,6 +15,7 @@ use crate::{
     },
     engine::evaluator::Work,
     error::Result,
+    human::Player,
     metric::classify::Class,
     study::{
         graph::Graph,
@@ -28,7 +29,7 @@ pub(crate) struct Audit {
     pub parts: Vec<AuditPart>,
     pub repertoire: Arc<Repertoire>,
     pub opponent: Opponent,
-    pub my_rating: u16,
+    pub me: Player,
     pub only_moves: Vec<OnlyMove>,
     pub gaps: Vec<Gap>,
     pub conflicts: Vec<Conflict>,

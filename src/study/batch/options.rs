@@ -23,6 +23,9 @@ pub(crate) struct PlanOptions {
     pub chess960: bool,
     /// Set if ratings and clocks come from the records. It stands in for a clock that one lacks.
     pub auto_rating: Option<[u32; 2]>,
+    /// The user gave that clock, so it stands in for games at a board too.
+    #[serde(skip)]
+    pub is_clock_given: bool,
 }
 
 impl PlanOptions {
@@ -46,11 +49,13 @@ impl PlanOptions {
 
     /// The side's player, if ratings come from the record.
     pub(super) fn player(&self, record: &Record, side: Side) -> Option<Player> {
+        let stand_in = self.auto_rating?;
+        let likely = record.likely_clock().filter(|_| !self.is_clock_given);
         Some(ratings::player(
             record,
             side,
             Rating::default(),
-            self.auto_rating?,
+            likely.unwrap_or(stand_in),
         ))
     }
 }
