@@ -161,6 +161,13 @@ impl Notes {
         }
     }
 
+    /// Forgets the notes, once their trouble has passed. Followers keep what they have.
+    pub(crate) fn clear(&self) {
+        let mut collected = self.collected();
+        collected.listed.clear();
+        collected.counts = [0; 3];
+    }
+
     /// The number of records that could not be read whole.
     pub(crate) fn faults(&self) -> u64 {
         self.collected().counts[Kind::Fault as usize] as u64

@@ -149,9 +149,9 @@ impl Workbench {
         if let Some(warning) = rating_warning(options) {
             notes.add(&warning);
         }
-        notes.follow(self.engine(options)?.pool.notes());
+        self.engine(options)?.cache.share_notes(notes);
         if let Some(name) = &options.human_model {
-            notes.follow(locked(&self.human_models)[name].pool().notes());
+            locked(&self.human_models)[name].share_notes(notes);
         }
         Ok(analyser)
     }
@@ -209,7 +209,7 @@ impl Workbench {
         let engines: Vec<Engine> = locked(&self.engines).values().cloned().collect();
         let models: Vec<Arc<Maia>> = locked(&self.human_models).values().cloned().collect();
         join_all(engines.iter().map(|engine| engine.pool.shut_down())).await;
-        join_all(models.iter().map(|model| model.pool().shut_down())).await;
+        join_all(models.iter().map(|model| model.shut_down())).await;
     }
 }
 

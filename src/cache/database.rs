@@ -56,7 +56,10 @@ impl Location {
             )
         };
         let named = given.map(Path::to_owned).or_else(|| config.cache_path());
-        if let Some(path) = named.as_ref().filter(|path| is_something_else(path)) {
+        if let Some(path) = named.as_ref()
+            && Some(path) != usual().as_ref()
+            && is_something_else(path)
+        {
             return Err(Error::Input(format!(
                 "{} is not a cache, so it is left as it is. Name another file for {}",
                 printable(&path.to_string_lossy()),

@@ -99,6 +99,8 @@ impl Keeper {
                 return;
             }
             self.locked_since = None;
+            // A daemon's later requests should not hear of trouble that has passed.
+            self.notes.clear();
         }
     }
 

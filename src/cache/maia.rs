@@ -30,6 +30,7 @@ use crate::{
         correction::{self, Prior},
         model::{HumanModel, MoveChances},
     },
+    note::Notes,
 };
 
 pub(crate) struct Maia(Memo);
@@ -49,8 +50,12 @@ impl Maia {
         Ok(Self(Memo::new(pool, Role::HumanModel, location)))
     }
 
-    pub(crate) fn pool(&self) -> &Pool {
-        &self.0.pool
+    pub(crate) fn share_notes(&self, notes: &Notes) {
+        self.0.share_notes(notes);
+    }
+
+    pub(crate) async fn shut_down(&self) {
+        self.0.pool.shut_down().await;
     }
 }
 
@@ -180,7 +185,7 @@ mod tests {
         let first = maia(here.path());
         let guess = first.guess(&state, &PLAYER).await.unwrap();
         assert!(guess.iter().any(|(_, chance)| (chance - 0.93).abs() < 1e-4));
-        first.pool().shut_down().await;
+        first.shut_down().await;
 
         let mut merged = Database::open(&location(there.path())).unwrap();
         assert_eq!(merged.merge(&location(here.path()).path).unwrap(), 1);

@@ -21,6 +21,7 @@ use crate::{
         pool::Pool,
     },
     error::{Error, Result},
+    note::Notes,
 };
 
 type Gate = tokio::sync::Mutex<()>;
@@ -62,12 +63,20 @@ pub(super) trait Query: Sync {
 impl Memo {
     pub(super) fn new(pool: Arc<Pool>, role: Role, location: Option<Location>) -> Self {
         Self {
-            store: Store::open(location, pool.notes()),
             pool,
             role,
+            store: Store::open(location),
             fingerprint: OnceCell::new(),
             probed: OnceCell::new(),
             state: Mutex::default(),
+        }
+    }
+
+    /// Has a task's notes follow those of the engine and of the file.
+    pub(super) fn share_notes(&self, notes: &Notes) {
+        notes.follow(self.pool.notes());
+        if let Some(of_file) = self.store.notes() {
+            notes.follow(of_file);
         }
     }
 

@@ -17,6 +17,7 @@ use crate::{
         pool::Pool,
     },
     error::Result,
+    note::Notes,
 };
 
 pub(crate) struct Cache(Memo);
@@ -25,6 +26,10 @@ impl Cache {
     pub(crate) fn new(pool: Arc<Pool>, location: Option<Location>) -> Self {
         let location = location.filter(|_| pool.spec().is_repeatable());
         Self(Memo::new(pool, Role::Searcher, location))
+    }
+
+    pub(crate) fn share_notes(&self, notes: &Notes) {
+        self.0.share_notes(notes);
     }
 
     /// The identity, for a file that keeps it. If the engine then proves to be another, that is an error.

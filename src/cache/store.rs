@@ -25,14 +25,15 @@ pub(super) struct Store {
 }
 
 impl Store {
-    /// Trouble with the file goes to the notes.
-    pub(super) fn open(location: Option<Location>, notes: &Notes) -> Self {
+    pub(super) fn open(location: Option<Location>) -> Self {
         Self {
             recent: Mutex::default(),
-            disk: location
-                .map(Disk::at)
-                .inspect(|disk| notes.follow(&disk.notes)),
+            disk: location.map(Disk::at),
         }
+    }
+
+    pub(super) fn notes(&self) -> Option<&Notes> {
+        self.disk.as_ref().map(|disk| &disk.notes)
     }
 
     pub(super) fn has_file(&self) -> bool {

@@ -40,6 +40,10 @@ pub(crate) const KNOWN_ENGINES: [&str; 7] = [
     "lc0",
 ];
 
+/// What `engines check` advises for those of them whose pawn is not Stockfish's. Without it, their
+/// blunders would pass for inaccuracies.
+const SCORE_SCALES: [(&str, f64); 2] = [("gnuchess", 1.57), ("toga2", 1.46)];
+
 /// What `-e` calls the engine that is part of this program.
 pub(crate) const BUILTIN: &str = "builtin";
 /// The depth at which the README's Caro-Kann position takes about three seconds on two cores.
@@ -110,6 +114,10 @@ fn split(command_line: &str, on_windows: bool) -> Option<Vec<String>> {
 fn spec_of(command: Command) -> EngineSpec {
     let mut spec = EngineSpec::new(command);
     lc0::suit(&mut spec);
+    let program = spec.command.program.file_stem().unwrap_or_default();
+    if let Some((_, scale)) = SCORE_SCALES.iter().find(|(name, _)| program == *name) {
+        spec.score_scale = *scale;
+    }
     spec
 }
 
@@ -217,7 +225,7 @@ fn configured(name: &str, named: &NamedEngine, config: &Config) -> Result<Engine
     }
     spec.default_limit = named.limit().or(spec.default_limit);
     spec.most_copies = named.copies.or(spec.most_copies);
-    spec.score_scale = named.score_scale.map_or(1.0, |scale| scale.0);
+    spec.score_scale = named.score_scale.map_or(spec.score_scale, |scale| scale.0);
     spec.deadlines = named.deadlines(spec.deadlines);
     Ok(spec)
 }
@@ -272,6 +280,15 @@ fn executable(path: &Path) -> Option<PathBuf> {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_known_engine_has_its_scale_by_default() {
+        let scale = |program: &str| spec_of(command(program.into(), Vec::new())).score_scale;
+        assert_eq!(
+            ["games/toga2", "gnuchess.exe", "stockfish"].map(scale),
+            [1.46, 1.57, 1.0]
+        );
+    }
 
     #[test]
     fn a_windows_command_line_keeps_its_backslashes() {

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::{
     daemon::Daemon,
-    sandbox::{Sandbox, number, stockfish, wait_until, without_work},
+    sandbox::{Sandbox, number, stockfish, wait_until, without_notes, without_work},
 };
 
 const ANALYSIS: &str = "-d 10 -f '4k3/3pp3/8/8/8/8/3PP3/4K3 w'";
@@ -134,7 +134,7 @@ fn processes_share_a_new_file() {
         let output = running.wait_with_output().unwrap();
         assert_eq!(String::from_utf8_lossy(&output.stderr), "");
         assert_eq!(
-            without_work(serde_json::from_slice(&output.stdout).unwrap()),
+            without_work(without_notes(serde_json::from_slice(&output.stdout).unwrap()).0),
             expected
         );
     }
@@ -161,10 +161,9 @@ fn a_kill_loses_only_unfinished_searches() {
 /// Runs the analysis on a spoiled cache, which must cost one warning and nothing else.
 fn survives(sandbox: &Sandbox, file: &str, warning: &str) {
     let (stdout, stderr) = sandbox.ends_with(0, &format!("{ANALYSIS} --cache {file} --json"));
-    assert_eq!(
-        without_work(serde_json::from_str(&stdout).unwrap()),
-        fresh(ANALYSIS)
-    );
+    let (report, notes) = without_notes(serde_json::from_str(&stdout).unwrap());
+    assert_eq!(without_work(report), fresh(ANALYSIS));
+    assert!(notes.contains(warning), "{notes}");
     assert!(
         stderr.lines().count() == 1 && stderr.contains(warning),
         "{stderr}"
@@ -255,7 +254,7 @@ fn a_limit_on_file_size_costs_a_warning() {
         "{stderr}"
     );
     assert_eq!(
-        without_work(serde_json::from_slice(&output.stdout).unwrap()),
+        without_work(without_notes(serde_json::from_slice(&output.stdout).unwrap()).0),
         fresh(arguments)
     );
 }
@@ -297,6 +296,9 @@ fn a_cache_that_could_not_be_opened_is_used_once_it_can_be() {
     std::fs::remove_file(sandbox.path("obstacle")).unwrap();
     wait_until("the searches are stored", || {
         stored_searches(&sandbox, "obstacle/c") > 0
+    });
+    wait_until("the warning is withdrawn", || {
+        daemon.ask("POST /v1/position", r#"{"depth": 2}"#).json()["notes"].is_null()
     });
 }
 

@@ -1,6 +1,6 @@
 //! An engine on several hosts. `.ci/checks/ssh` does the same through a real sshd.
 
-use crate::sandbox::{Sandbox, stockfish, wait_until, without_work};
+use crate::sandbox::{Sandbox, stockfish, wait_until, without_notes, without_work};
 
 const ANALYSIS: &str = "-d 6 -l --no-cache e4 e5 Nf3";
 
@@ -28,7 +28,7 @@ fn hosts_give_the_local_result_and_one_that_is_down_costs_a_warning() {
     let expected = without_work(Sandbox::new().json(ANALYSIS));
     let (stdout, stderr) = sandbox.ends_with(0, &format!("{ANALYSIS} --json"));
     assert_eq!(
-        without_work(serde_json::from_str(&stdout).unwrap()),
+        without_work(without_notes(serde_json::from_str(&stdout).unwrap()).0),
         expected
     );
     assert_eq!(stderr.matches("going on without a host").count(), 1);

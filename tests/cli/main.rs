@@ -24,6 +24,7 @@ mod likely;
 mod long_runs;
 mod moves;
 mod nodes;
+mod notes;
 mod play;
 mod queens;
 mod ratings;

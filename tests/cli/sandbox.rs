@@ -223,6 +223,12 @@ pub fn without_work(value: Value) -> Value {
     }
 }
 
+/// A report, and apart from it the text of its notes.
+pub fn without_notes(mut report: Value) -> (Value, String) {
+    let notes = report.as_object_mut().unwrap().shift_remove("notes");
+    (report, notes.unwrap_or_default().to_string())
+}
+
 pub fn items(array: &Value) -> &[Value] {
     array.as_array().unwrap()
 }

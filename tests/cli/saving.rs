@@ -65,6 +65,9 @@ fn a_pgn_or_a_database_is_known_under_any_name() {
     for file in ["white.txt", "searches"] {
         sandbox.refuses(2, &format!("{PREPARE} {file}"), &["--force"]);
     }
+    let drill = "drill line.pgn --side white --progress white.txt";
+    assert!(!sandbox.output(drill).status.success());
+    assert!(sandbox.read("white.txt").ends_with(MINE));
     sandbox.write("report.txt", "An earlier report");
     sandbox.text(&format!("{PREPARE} report.txt"));
 }

@@ -31,6 +31,7 @@ import { askForToken, showConnection } from "./notices.js";
  * @property {string | null} peers
  * @property {{rating: number, blunder: number}[]} by_rating
  * @property {string[]} notes
+ * @property {string[]} warnings
  * @property {Arrow[]} arrows
  * @property {Row[]} moves
  * @property {Played | null} played

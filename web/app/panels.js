@@ -27,7 +27,7 @@ export function showPosition(verdict, choices, rating) {
   const counts = verdict && verdict.sharpness !== null ? CLASSES.map((kind) => `${verdict.counts[kind]} ${kind}`) : [];
   setText(part("counts"), counts.join(", "));
   const notes = choices?.ending ? [choices.ending] : (verdict?.notes ?? []);
-  setText(part("notes"), notes.join("\n"));
+  setText(part("notes"), [...notes, ...(verdict?.warnings ?? [])].join("\n"));
   showRisks(verdict?.by_rating ?? [], rating);
 }
 

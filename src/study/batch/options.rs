@@ -7,6 +7,7 @@ use crate::{
     error::{Result, refuse},
     human::{Player, scale::Rating},
     input::{RawRecord, Record},
+    note::setting,
     study::ratings,
 };
 
@@ -32,7 +33,8 @@ impl PlanOptions {
     pub(crate) fn checked(self) -> Result<Self> {
         match (self.from_ply, self.to_ply) {
             (Some(from), Some(to)) if from > to => {
-                refuse!("--from-ply {from} is beyond --to-ply {to}")
+                let [first, last] = ["from_ply", "to_ply"].map(setting);
+                refuse!("{first} {from} is beyond {last} {to}")
             }
             _ => Ok(self),
         }
