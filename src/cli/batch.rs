@@ -12,7 +12,11 @@ use super::{
     sources::{NotationFlag, SourceFlags},
 };
 use crate::{
-    app::{Workbench, batch::FileBatch, task::Task},
+    app::{
+        Workbench,
+        batch::{Ending, FileBatch},
+        task::Task,
+    },
     chess::side::Side,
     error::Error,
     report::batch::BatchFormat,
@@ -98,8 +102,10 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         format: arguments.output.format().unwrap_or(BatchFormat::Text),
         resumes: arguments.resume,
     };
-    let refused = batch.run(&control).await?.ok_or(Stop::Interrupted)?;
+    if batch.run(&control).await? == Ending::Stopped {
+        return Err(Stop::Interrupted);
+    }
     bar.finish_and_clear();
     workbench.shut_down().await;
-    Stop::if_refused(refused)
+    Stop::if_refused(control.notes.faults())
 }

@@ -8,7 +8,10 @@ use super::{
     exit::{Outcome, Stop},
     output::OutputFlags,
 };
-use crate::app::batch::merge;
+use crate::{
+    app::batch::merge,
+    note::{Naming, Notes},
+};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -20,6 +23,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) async fn run(Arguments { parts, output }: Arguments) -> Outcome {
-    let refused = merge(&parts, output.destination(&parts)?, output.format()).await?;
-    Stop::if_refused(refused)
+    let notes = Notes::new(Naming::Flags, drop);
+    merge(&parts, output.destination(&parts)?, output.format(), &notes).await?;
+    Stop::if_refused(notes.faults())
 }

@@ -161,3 +161,14 @@ fn parts_from_two_human_models_of_one_name_are_not_mixed() {
         &["another human model"],
     );
 }
+
+#[test]
+fn a_page_has_the_warnings_of_its_run_and_so_has_a_merged_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("lines", format!("{ENDING}\n"));
+    let (_, stderr) = sandbox.ends_with(0, "batch lines -d 2 --rating auto -o out.html");
+    let warning = "1500 stands in for it";
+    assert!(stderr.contains(warning), "{stderr}");
+    assert!(sandbox.read("out.html").contains(warning));
+    assert_eq!(sandbox.text("merge out.html"), sandbox.read("out.html"));
+}

@@ -42,13 +42,12 @@ pub(crate) struct FileBatch<'a> {
 }
 
 impl Task for FileBatch<'_> {
-    /// How many records had a fault, or `None` if it was stopped.
-    type Output = Result<Option<u64>, OutputError>;
+    type Output = Result<Ending, OutputError>;
 
     async fn run(self, control: &Control) -> Self::Output {
-        let is_whole = self.shard == Shard::WHOLE;
+        let is_shard = self.shard != Shard::WHOLE;
         let Some(started) = control.unless_stopped(self.start(control)).await else {
-            return Ok(None);
+            return Ok(Ending::Stopped);
         };
         let (analyser, records, mut results) = started?;
         let batch = Batch {
@@ -57,8 +56,8 @@ impl Task for FileBatch<'_> {
             sink: &mut results,
         };
         match batch.run(control).await {
-            Ok(Ending::Complete) => results.finish(is_whole).map(Some),
-            Ok(Ending::Stopped) => results.break_off().map(|()| None),
+            Ok(Ending::Complete) => results.finish(is_shard).map(|()| Ending::Complete),
+            Ok(Ending::Stopped) => results.break_off().map(|()| Ending::Stopped),
             Err(error) => {
                 // The first fault is the one to report.
                 let _ = results.break_off();
@@ -90,38 +89,29 @@ impl FileBatch<'_> {
         let analyser = (!self.is_dry_run)
             .then(|| self.workbench.analyser())
             .transpose()?;
-        let Some(output) = output else {
-            let results = Results::new(
-                self.destination.open(self.format)?,
+        let mut sidecar = None;
+        if let Some(output) = output {
+            let mut header = Header::new(
+                &self.sources,
+                &opened,
+                self.options.clone(),
+                self.shard,
                 self.format,
-                self.is_dry_run,
             );
-            return Ok((
-                analyser,
-                inputs::plans(opened, self.options, self.shard, control),
-                results,
-            ));
-        };
-
-        let mut header = Header::new(
-            &self.sources,
-            &opened,
-            self.options.clone(),
-            self.shard,
-            self.format,
-        );
-        if let Some(analyser) = &analyser {
-            header.describe_analysis(self.workbench, analyser).await?;
+            if let Some(analyser) = &analyser {
+                header.describe_analysis(self.workbench, analyser).await?;
+            }
+            let earlier = earlier_sidecar(&output, &header, self.resumes).await?;
+            sidecar = Some((output, header, earlier));
         }
-        let earlier = earlier_sidecar(&output, &header, self.resumes).await?;
         // The output is opened first: a sidecar without one would claim an earlier result as its own.
-        let mut results = Results::new(
-            self.destination.open(self.format)?,
-            self.format,
-            self.is_dry_run,
-        );
-        let mut sidecar = SidecarWriter::open(&output, earlier.as_ref())?;
+        let stream = self.destination.open(self.format)?;
+        let mut results = Results::new(stream, self.format, self.is_dry_run, &control.notes);
         let mut records = inputs::plans(opened, self.options, self.shard, control);
+        let Some((output, header, earlier)) = sidecar else {
+            return Ok((analyser, records, results));
+        };
+        let mut sidecar = SidecarWriter::open(&output, earlier.as_ref())?;
         match earlier {
             Some(mut earlier) => {
                 let unfinished = replay(&mut earlier, &mut records, &mut results, control).await?;
@@ -196,7 +186,8 @@ async fn earlier_sidecar(
     SidecarReader::open(path, earlier).await.map(Some)
 }
 
-/// Writes what the sidecar holds, as long as that is what the input has next. Gives the record at which it ends.
+/// Writes what the sidecar holds, for as long as it agrees with the input. Gives the first record
+/// that it does not hold whole.
 async fn replay(
     earlier: &mut SidecarReader,
     records: &mut Records,

@@ -25,7 +25,7 @@ pub(super) fn plans(
     control: &Control,
 ) -> BoxStream<'static, Result<PendingRecord>> {
     if control.is_observed() && inputs.can_be_read_twice() {
-        let inputs = inputs.clone();
+        let inputs = inputs.with_own_notes();
         let planner = Planner::new(options.clone(), shard);
         let control = control.clone();
         std::thread::spawn(move || count_positions(&inputs, planner, &control));

@@ -15,15 +15,17 @@ use super::{
 };
 use crate::{
     error::{Error, Result, refuse},
+    note::Notes,
     report::batch::BatchFormat,
 };
 
-/// Gives the number of records with a fault. The format defaults to that of the parts.
+/// The format defaults to that of the parts.
 pub(crate) async fn merge(
     parts: &[PathBuf],
     destination: Destination,
     format: Option<BatchFormat>,
-) -> Result<u64, OutputError> {
+    notes: &Notes,
+) -> Result<(), OutputError> {
     let sidecars = checked_parts(parts)?;
     let header = sidecars[0].1.clone();
     let mut parts = Vec::new();
@@ -31,9 +33,14 @@ pub(crate) async fn merge(
         parts.push(SidecarReader::open(path, header).await?);
     }
     let format = format.unwrap_or(header.format);
-    let mut results = Results::new(destination.open(format)?, format, header.is_dry_run());
+    let mut results = Results::new(
+        destination.open(format)?,
+        format,
+        header.is_dry_run(),
+        notes,
+    );
     match interleave(&mut parts, &header, &mut results).await {
-        Ok(()) => results.finish(true),
+        Ok(()) => results.finish(false),
         Err(error) => {
             results.discard();
             Err(error)

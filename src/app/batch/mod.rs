@@ -10,6 +10,7 @@ mod paths;
 mod recording;
 mod results;
 mod sidecar;
+mod tally;
 mod task;
 
 pub(crate) use self::{
@@ -17,6 +18,7 @@ pub(crate) use self::{
     files::FileBatch,
     merge::merge,
     results::OutputError,
+    task::Ending,
 };
 #[cfg(feature = "server")]
 pub(crate) use self::{

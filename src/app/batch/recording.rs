@@ -4,8 +4,10 @@ use std::{io, sync::Arc};
 
 use serde_json::value::RawValue;
 
+use super::tally::BatchTally;
 use crate::{
     analysis::{Analysis, Verdict},
+    note::Notes,
     report::{
         batch::{BatchFormat, BatchReport, Rows},
         board::Look,
@@ -16,6 +18,7 @@ use crate::{
 
 pub(crate) struct Recording {
     is_dry_run: bool,
+    tally: BatchTally,
     records: Vec<(Arc<Plan>, Vec<Analysis>)>,
 }
 
@@ -24,9 +27,10 @@ fn rows_of(plan: &Plan) -> Rows {
 }
 
 impl Recording {
-    pub(crate) fn new(is_dry_run: bool) -> Self {
+    pub(crate) fn new(is_dry_run: bool, notes: &Notes) -> Self {
         Self {
             is_dry_run,
+            tally: BatchTally::new(notes),
             records: Vec::new(),
         }
     }
@@ -36,6 +40,7 @@ impl Recording {
         &mut self,
         plan: &'a Arc<Plan>,
     ) -> impl Iterator<Item = Arc<RawValue>> + use<'a> {
+        self.tally.record(plan);
         self.records.push((Arc::clone(plan), Vec::new()));
         let listed = if self.is_dry_run {
             &plan.positions[..]
@@ -55,12 +60,17 @@ impl Recording {
         index: usize,
         analysis: &Analysis,
     ) -> Arc<RawValue> {
+        self.tally.position(plan, index, analysis);
         if let Some((_, analyses)) = self.records.last_mut() {
             analyses.push(analysis.clone());
         }
         let planned = &plan.positions[index];
         let report = PositionReport::in_record(analysis, planned);
         rows_of(plan).row(plan, planned, Some(&report)).into()
+    }
+
+    pub(crate) fn finish(&self, is_shard: bool) {
+        self.tally.finish(is_shard);
     }
 
     /// About what the analyses take in memory.
@@ -73,15 +83,15 @@ impl Recording {
 
     /// What the command would write to a file.
     pub(crate) fn write(&self, format: BatchFormat) -> io::Result<Vec<u8>> {
-        let mut document = BatchReport::new(format, Look::default(), self.is_dry_run);
+        let mut report = BatchReport::new(format, Look::default(), self.is_dry_run);
         let mut out = Vec::new();
         for (plan, analyses) in &self.records {
-            document.record(plan, &mut out)?;
+            report.record(plan, &mut out)?;
             for analysis in analyses {
-                document.position(analysis, &mut out)?;
+                report.position(analysis, &mut out)?;
             }
         }
-        document.end(&mut out)?;
+        report.end(&self.tally.notes.texts(), &mut out)?;
         Ok(match format {
             BatchFormat::Text => anstream::adapter::strip_bytes(&out).into_vec(),
             _ => out,

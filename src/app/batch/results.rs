@@ -1,4 +1,4 @@
-//! Takes each finished position to the output, the sidecar and the log.
+//! Takes each finished position to the output, the sidecar and the notes.
 
 use std::{
     io::{self, ErrorKind, Write},
@@ -6,11 +6,11 @@ use std::{
     sync::Arc,
 };
 
-use super::{destination::Output, sidecar::SidecarWriter, task::Sink};
+use super::{destination::Output, sidecar::SidecarWriter, tally::BatchTally, task::Sink};
 use crate::{
-    analysis::{Analysis, Risk, beyond_the_data},
-    app::sources::remarks::{self, Warnings},
+    analysis::Analysis,
     error::Error,
+    note::Notes,
     report::batch::{BatchFormat, BatchReport},
     study::batch::Plan,
 };
@@ -41,35 +41,25 @@ type Result<T = ()> = std::result::Result<T, OutputError>;
 
 pub(super) struct Results {
     output: Output,
-    document: BatchReport,
+    report: BatchReport,
     is_dry_run: bool,
     sidecar: Option<SidecarWriter>,
-    records: u64,
-    refused: u64,
-    /// Those that were refused, and those that were cut off.
-    faulty: u64,
-    warnings: Warnings,
-    planned_positions: usize,
-    analysed_positions: usize,
-    unrated: u64,
-    beyond_the_data: bool,
+    tally: BatchTally,
 }
 
 impl Results {
-    pub(super) fn new(output: Output, format: BatchFormat, is_dry_run: bool) -> Self {
+    pub(super) fn new(
+        output: Output,
+        format: BatchFormat,
+        is_dry_run: bool,
+        notes: &Notes,
+    ) -> Self {
         Self {
-            document: BatchReport::new(format, output.look, is_dry_run),
+            report: BatchReport::new(format, output.look, is_dry_run),
             output,
             is_dry_run,
             sidecar: None,
-            records: 0,
-            refused: 0,
-            faulty: 0,
-            warnings: Warnings::default(),
-            planned_positions: 0,
-            analysed_positions: 0,
-            unrated: 0,
-            beyond_the_data: false,
+            tally: BatchTally::new(notes),
         }
     }
 
@@ -78,48 +68,31 @@ impl Results {
         self.sidecar = Some(sidecar);
     }
 
-    /// Gives the number of records with a fault. `is_whole` says that this is not just one shard.
-    pub(super) fn finish(mut self, is_whole: bool) -> Result<u64> {
-        if is_whole && self.records == self.refused && self.output.replaces_earlier() {
+    pub(super) fn finish(mut self, is_shard: bool) -> Result {
+        if !is_shard && self.tally.records == 0 && self.output.replaces_earlier() {
             tracing::warn!("no record was read, so the earlier result stays");
             self.sidecar.map(SidecarWriter::discard).transpose()?;
             self.output.discard();
-            return Ok(self.faulty);
+            return Ok(());
         }
-        let ended = self
-            .document
-            .end(&mut self.output.stream)
-            .and_then(|()| self.output.finish());
+        self.tally.finish(is_shard);
+        let ended = self.end_report().and_then(|()| self.output.finish());
         self.checked(ended)?;
         self.sidecar.map(SidecarWriter::finish).transpose()?;
-        if is_whole && self.planned_positions == 0 && self.records > self.refused {
-            tracing::warn!("no position matches --player, --side, --from-ply and --to-ply");
-        }
-        if self.unrated > 0 {
-            tracing::warn!(
-                "{} of the records lack a player's rating, and 1500 stands in for it",
-                self.unrated
-            );
-        }
-        if self.beyond_the_data {
-            tracing::warn!("{}", beyond_the_data("some ratings are"));
-        }
-        remarks::log(self.warnings.untold());
-        Ok(self.faulty)
+        Ok(())
     }
 
     /// Leaves what is finished in a form that opens, without replacing an earlier result.
     pub(super) fn break_off(mut self) -> Result {
-        if self.is_dry_run || self.analysed_positions == 0 {
+        if self.tally.analysed_positions == 0 {
             return Ok(());
         }
-        let out = &mut self.output.stream;
-        let ended = self.document.end(out).and_then(|()| out.flush());
+        let ended = self.end_report();
         if self.sidecar.is_some() {
             tracing::warn!(
                 "{} is unfinished, with {} positions; --resume goes on from there",
                 self.output.name.display(),
-                self.analysed_positions
+                self.tally.analysed_positions
             );
         }
         self.checked(ended)
@@ -127,6 +100,12 @@ impl Results {
 
     pub(super) fn discard(self) {
         self.output.discard();
+    }
+
+    fn end_report(&mut self) -> io::Result<()> {
+        let out = &mut self.output.stream;
+        self.report.end(&self.tally.notes.texts(), out)?;
+        out.flush()
     }
 
     fn checked(&self, outcome: io::Result<()>) -> Result {
@@ -141,15 +120,8 @@ impl Sink for Results {
         if let Some(sidecar) = &mut self.sidecar {
             sidecar.record(plan, self.is_dry_run)?;
         }
-        self.records += 1;
-        self.planned_positions += plan.positions.len();
-        self.refused += u64::from(plan.record.is_err());
-        if let Some(message) = remarks::fault_in(plan) {
-            self.faulty += 1;
-            tracing::error!("{message}");
-        }
-        remarks::log(self.warnings.about_plan(plan));
-        let written = self.document.record(plan, &mut self.output.stream);
+        self.tally.record(plan);
+        let written = self.report.record(plan, &mut self.output.stream);
         self.checked(written)
     }
 
@@ -157,12 +129,9 @@ impl Sink for Results {
         if let Some(sidecar) = &mut self.sidecar {
             sidecar.position(index, analysis)?;
         }
-        self.analysed_positions += 1;
-        self.unrated += u64::from(index == 0 && plan.lacks_rating());
-        self.beyond_the_data |= plan.positions[index].player.is_some()
-            && analysis.risk.as_ref().is_some_and(Risk::is_beyond_the_data);
+        self.tally.position(plan, index, analysis);
         let out = &mut self.output.stream;
-        let written = self.document.position(analysis, out);
+        let written = self.report.position(analysis, out);
         let written = written.and_then(|()| out.flush());
         self.checked(written)
     }

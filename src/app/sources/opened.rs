@@ -213,6 +213,14 @@ impl Opened {
         (self.inputs.iter()).map(|input| (&*input.name, input.sha256.as_str()))
     }
 
+    /// For a second reader, which must not use up a warning that is told only once.
+    pub(in crate::app) fn with_own_notes(&self) -> Self {
+        Self {
+            notes: Notes::default(),
+            ..self.clone()
+        }
+    }
+
     pub(in crate::app) fn can_be_read_twice(&self) -> bool {
         self.inputs.iter().all(Input::can_be_read_twice)
     }

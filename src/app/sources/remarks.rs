@@ -77,12 +77,6 @@ impl Warnings {
     }
 }
 
-pub(crate) fn log(warnings: Vec<String>) {
-    for warning in warnings {
-        tracing::warn!("{warning}");
-    }
-}
-
 pub(crate) fn doubt(doubt: Doubt) -> String {
     match doubt {
         Doubt::Letters { taken, other } => format!(

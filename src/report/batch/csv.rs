@@ -113,7 +113,7 @@ impl Writer for Csv {
         Ok(())
     }
 
-    fn end(&mut self, out: &mut dyn Write) -> io::Result<()> {
+    fn end(&mut self, _: &[String], out: &mut dyn Write) -> io::Result<()> {
         if self.carried.is_none() {
             write_header(&[], out)
         } else {

@@ -213,7 +213,7 @@ impl Writer for Sections {
         self.write(&section, out)
     }
 
-    fn end(&mut self, out: &mut dyn Write) -> io::Result<()> {
+    fn end(&mut self, notes: &[String], out: &mut dyn Write) -> io::Result<()> {
         let records = count(self.records as u64, "record");
         let totals = format!("{records}, {}", count(self.positions as u64, "position"));
         let mut section = Section {
@@ -245,6 +245,8 @@ impl Writer for Sections {
                 section
                     .blocks
                     .insert(0, table("Every record".to_owned(), Vec::new()));
+                let notes = notes.iter().map(|note| Block::paragraph(note.as_str()));
+                section.blocks.extend(notes);
                 let (before, after) = html::around_rows(&section);
                 out.write_all(before.as_bytes())?;
                 rows.rewind()?;

@@ -83,10 +83,10 @@ impl BatchReport {
         }
     }
 
-    /// A record that is still open is written as far as it got.
-    pub(crate) fn end(&mut self, out: &mut dyn Write) -> io::Result<()> {
+    /// A record that is still open is written as far as it got. A page ends with the notes.
+    pub(crate) fn end(&mut self, notes: &[String], out: &mut dyn Write) -> io::Result<()> {
         self.end_record(out)?;
-        self.writer.end(out)
+        self.writer.end(notes, out)
     }
 
     fn end_record(&mut self, out: &mut dyn Write) -> io::Result<()> {

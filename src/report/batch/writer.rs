@@ -44,7 +44,7 @@ pub(super) trait Writer: Send {
         Ok(())
     }
 
-    fn end(&mut self, _out: &mut dyn Write) -> io::Result<()> {
+    fn end(&mut self, _notes: &[String], _out: &mut dyn Write) -> io::Result<()> {
         Ok(())
     }
 }

@@ -11,14 +11,10 @@ use super::{job::Job, query::BatchQuery, result::JobResult};
 use crate::{
     analysis::{Analyser, Analysis, settings::DEFAULT_TIME_CONTROL},
     app::{
-        batch::{Batch, Recording, Sink},
-        sources::{
-            Opened, Purpose, Source, Sources,
-            remarks::{self, Warnings},
-        },
+        batch::{Batch, Ending, Recording, Sink},
+        sources::{Opened, Purpose, Source, Sources},
         task::{Control, Task},
     },
-    note::Notes,
     server::{
         error::ApiError,
         limits,
@@ -79,10 +75,9 @@ pub(super) async fn start(
     }
     daemon.accept(&job)?;
     let sink = Publisher {
-        recording: Recording::new(analyser.is_none()),
-        warnings: Warnings::default(),
+        recording: Recording::new(analyser.is_none(), &control.notes),
+        is_shard: shard != Shard::WHOLE,
         plan_bytes: 0,
-        notes: control.notes.clone(),
         job,
         daemon,
     };
@@ -176,8 +171,7 @@ struct Publisher {
     daemon: Arc<Daemon>,
     job: Arc<Job>,
     recording: Recording,
-    warnings: Warnings,
-    notes: Notes,
+    is_shard: bool,
     /// What the plans take in memory.
     plan_bytes: usize,
 }
@@ -197,8 +191,9 @@ impl Publisher {
             records: stream::iter(plans).map(|plan| Ok(plan.into())).boxed(),
             sink: &mut *self,
         };
-        batch.run(control).await?;
-        self.notes.warn_of(self.warnings.untold());
+        if batch.run(control).await? == Ending::Complete {
+            self.recording.finish(self.is_shard);
+        }
         Ok(())
     }
 
@@ -217,10 +212,6 @@ impl Sink for Publisher {
     type Error = ApiError;
 
     fn record(&mut self, plan: &Arc<Plan>) -> Result<(), ApiError> {
-        if let Some(message) = remarks::fault_in(plan) {
-            self.notes.fault(message);
-        }
-        self.notes.warn_of(self.warnings.about_plan(plan));
         for row in self.recording.record(plan) {
             self.job.publish_position(row);
             self.check_size()?;

@@ -115,7 +115,9 @@ struct OldTrap {
 }
 
 /// A temporary file with all that follows the header. The old file stays as it is.
-pub(super) async fn migrate(path: &Path, header: &Header) -> Result<TempPath> {
+pub(super) async fn migrate(path: &Path, header: &mut Header) -> Result<TempPath> {
+    // Each analysis has its own rating and clock. Today's reading of the tags could contradict them.
+    header.options.auto_rating = None;
     let cannot_read = |cause| Error::file("read", path, cause);
     let cannot_write = |cause| Error::file("make a temporary copy of", path, cause);
     let old = BufReader::new(File::open(path).map_err(cannot_read)?);

@@ -60,7 +60,7 @@ impl SidecarReader {
             taken_positions: 0,
         };
         if reader.header.is_old_format() {
-            reader.migrated = Some(migrate(&reader.path, &reader.header).await?);
+            reader.migrated = Some(migrate(&reader.path, &mut reader.header).await?);
         } else {
             reader.taken_bytes = reader.read_line()?.0.len() as u64;
         }
@@ -88,11 +88,12 @@ impl SidecarReader {
         Ok(self.read_line()?.0.ends_with(b"\n"))
     }
 
-    /// Takes the next record as it was planned. `batch` gives the inputs' names and the options.
-    pub fn take_record(&mut self, batch: &Header) -> Result<Option<Vec<Plan>>> {
+    /// Takes the next record as it was planned. `first` is the header that names the inputs.
+    pub fn take_record(&mut self, first: &Header) -> Result<Option<Vec<Plan>>> {
+        let options = self.header.options.clone();
         self.take_record_as(|line| {
-            let file = &batch.inputs.get(line.input)?.name;
-            restore::plans(line, file, &batch.options)
+            let file = &first.inputs.get(line.input)?.name;
+            restore::plans(line, file, &options)
         })
     }
 
