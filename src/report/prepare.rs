@@ -188,7 +188,6 @@ fn weak_spots(habits: &Habits, paths: Paths, viewer: &mut Viewer) -> Section {
 fn repeated_mistakes(prepared: &Prepared, viewer: &mut Viewer) -> Section {
     let paths = Paths::of(&prepared.tree);
     let entry = |one: &RepeatedMistake| {
-        debug_assert_eq!(one.better, one.verdict.best().legal);
         let record = record(one.games, paths.side);
         let how_often = format!("In {} of {} games{record}.", one.games.games, one.out_of);
         paths.mistake_on_board((viewer, THEIR_GAMES), &one.path, &one.verdict, &how_often)

@@ -43,20 +43,21 @@ test("a file's game keeps its comments and variations, and its worst move is exp
   for (const part of ['[White "Ann"]', "Aiming", "( 2... Nf6", "Nf6 $2", "1-0"]) assert.ok(saved.includes(part), saved);
 });
 
-test("the table and the verdict say the same of a move that only a closer look refutes", async () => {
+test("the table, the move list and the verdict say the same of a move", async () => {
   const fen = "r4k2/4pp2/q2p2p1/1rpPn2p/2N1P3/1P2Q2P/P2B1PP1/R4K2 w - - 1 25";
   await visit(`${address}/#analyse?fen=${encodeURIComponent(fen)}&depth=10`);
   await settled(10);
   await enter(TYPING, "Bc3");
   await shows(CURRENT, "Bc3");
-  const row = () => text("#choices [data-uci=d2c3]");
+  await until(async () => (await text("#remark")).startsWith("25. Bc3"), "a final verdict on the move");
+  const remark = await text("#remark");
   await click(`${VIEW} [aria-label="One move back"]`);
-  await until(async () => (await count(`${MOVES} :is(.unjudged, .provisional)`)) === 0);
+  await until(async () => (await count(CURRENT)) === 0);
   await settled(10);
-  const [name, kind, , loss] = (await row()).split(/\s+/);
+  const cell = (place) => text(`#choices [data-uci=d2c3] td:nth-child(${place})`);
+  const [name, loss] = [await cell(1), await cell(4)];
   assert.ok((await text(MOVES)).endsWith(name), name);
-  await click(`${VIEW} [aria-label="One move on"]`);
-  assert.match(await text("#remark"), new RegExp(`${kind === "ok" ? "is ok. It loses" : "Loses"} ${loss}`));
+  assert.ok(remark.startsWith(`25. ${name} `) && remark.includes(`oses ${loss}`), `${name} ${loss}: ${remark}`);
 });
 
 test("nothing that was entered is lost", async () => {

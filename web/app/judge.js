@@ -22,7 +22,10 @@ const [QUICK, WIDE, DEEP, FULL] = LOOKS.keys();
 const playedAfter = (step) => step.children.map(({ uci }) => uci).filter(Boolean);
 
 export class Judge {
-  /** On the position after each step. @type {WeakMap<Step, {look: number, asked: string[], verdict: api.Verdict}>} */
+  /**
+   * On the position after each step. `best` is the most reliable look that the position has had.
+   * @type {WeakMap<Step, {look: number, best: number, asked: string[], verdict: api.Verdict}>}
+   */
   #answers = new WeakMap();
   #near = new AbortController();
   #far = new AbortController();
@@ -113,6 +116,9 @@ export class Judge {
   async #position(game, step, look, signal) {
     const asked = playedAfter(step);
     if (this.#knows(step, look, asked)) return;
+    // A new move takes nothing back. Only the first move in a position gets a quick look before the best one.
+    const known = this.#answers.get(step);
+    if (known && (known.asked.length > 0 || look > QUICK)) look = Math.max(look, known.best);
     const { depth: shallow, likely } = LOOKS[look];
     const depth = shallow ? Math.min(shallow, this.#terms.depth ?? shallow) : this.#terms.depth;
     const background = signal === this.#far.signal;
@@ -121,7 +127,8 @@ export class Judge {
     const verdict = await api.verdict(query, signal);
     signal.throwIfAborted();
     if (this.#knows(step, look, asked)) return;
-    this.#answers.set(step, { look, asked, verdict });
+    const best = Math.max(look, this.#answers.get(step)?.best ?? look);
+    this.#answers.set(step, { look, best, asked, verdict });
     for (const changed of [step, ...step.children]) {
       this.#mark(changed);
       this.#onNews(changed);

@@ -26,7 +26,6 @@ pub(crate) struct RepeatedMistake {
     /// The games in which they had the choice.
     pub out_of: u32,
     pub verdict: Verdict,
-    pub better: Move,
 }
 
 impl RepeatedMistake {
@@ -106,7 +105,6 @@ async fn mistakes(
             games: branch.tally(),
             out_of: opponent.games.tally(state.position()).games,
             verdict: verdict.clone(),
-            better: verdict.best().legal,
         })
     };
     Ok(branches.into_iter().filter_map(mistake).collect())
