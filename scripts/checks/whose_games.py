@@ -1,4 +1,4 @@
-"""On files as players and clubs keep them, the games that count are the right person's real ones."""
+"""On files as players and clubs keep them, the right person's real games are those that count."""
 
 from collections.abc import Sequence
 from typing import Any
