@@ -16,9 +16,18 @@ fn with_games() -> Sandbox {
         let rest = "[Date \"2024.03.09\"]\n[WhiteElo \"1300\"]\n[BlackElo \"1250\"]\n[TimeControl \"300+3\"]";
         format!("{players}{rest}\n\n{moves}\n\n")
     };
+    let rounds = |game: String| {
+        (1..=16)
+            .map(|round| format!("[Round \"{round}\"]\n{game}"))
+            .collect()
+    };
     let games = [
-        game("Jones", "Smith, <b>J", "1. e4 e5 2. Nf3 Qg5 3. Nxg5 1-0").repeat(16),
-        game("Brown", "Smith, <b>J", "1. d4 d5 2. c4 e6 0-1").repeat(16),
+        rounds(game(
+            "Jones",
+            "Smith, <b>J",
+            "1. e4 e5 2. Nf3 Qg5 3. Nxg5 1-0",
+        )),
+        rounds(game("Brown", "Smith, <b>J", "1. d4 d5 2. c4 e6 0-1")),
         game("Smith, <b>J", "Jones", "1. e4 e5 1/2-1/2"),
     ];
     let sandbox = Sandbox::new();

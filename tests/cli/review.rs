@@ -14,7 +14,7 @@ fn game(white: &str, tags: &str, moves: &str) -> String {
 }
 
 fn rated(white: &str, moves: &str) -> String {
-    let tags = "[WhiteElo \"1900\"]\n[BlackElo \"1900\"]\n[TimeControl \"300+0\"]\n";
+    let tags = "[Site \"lichess.org\"]\n[WhiteElo \"1900\"]\n[BlackElo \"1900\"]\n[TimeControl \"300+0\"]\n";
     game(white, tags, moves)
 }
 

@@ -85,7 +85,7 @@ fn a_rating_beyond_the_data_is_said_and_a_wrong_one_refused() {
     for (arguments, cause) in [
         ("--rating 5", "from 100"),
         ("--rating auto", "give a number"),
-        ("--rating 1500 --time-control blitz", "600+0"),
+        ("--rating 1500 --time-control blitz", "10+0"),
     ] {
         sandbox.refuses(2, arguments, &[cause]);
     }
