@@ -52,6 +52,8 @@ fn json_pages_and_stderr_have_the_same_warnings() {
         sandbox.text(&format!("{command} {TROUBLE} {page_flag} page.html"));
         assert_warns(&sandbox.read("page.html"));
     }
+    sandbox.text(&format!("batch line.pgn {TROUBLE} -o batch.html"));
+    assert_warns(&sandbox.read("batch.html"));
 }
 
 #[test]
@@ -73,6 +75,7 @@ fn every_route_has_the_warnings() {
         assert_warns(&answer.json()[key].to_string());
     }
     for query in [
+        json!({"input": "1. e4 *"}),
         json!({"task": "find", "side": "white", "plies": 1}),
         json!({"task": "review", "input": GAME, "player": "A"}),
     ] {

@@ -167,3 +167,18 @@ fn an_unfinished_game_replaces_only_the_game_that_it_goes_on_from() {
     assert!(screen.contains("not written by this program"), "{screen}");
     assert_eq!(sandbox.read("mine.pgn"), MINE);
 }
+
+#[test]
+fn a_result_from_an_incomplete_source_goes_beside_an_earlier_one() {
+    for command in [
+        "prepare --side black --size 1 -d 1 --games cut.pgn",
+        "batch cut.pgn --final -d 1",
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("cut.pgn", "[Result \"1-0\"]\n\n1. e4 e5 2. Nf3");
+        sandbox.write("result.txt", "finished");
+        sandbox.text(&format!("{command} -o result.txt"));
+        assert_eq!(sandbox.read("result.txt"), "finished", "{command}");
+        assert!(!sandbox.read("result.txt.partial").is_empty());
+    }
+}

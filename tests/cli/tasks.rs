@@ -78,16 +78,16 @@ fn prepare_audit_and_review_give_each_format() {
     let (games, lines) = (pupils_games(), "1. e4 e5 2. Ba6 *");
     for (command, body) in [
         (
-            "prepare --side white --size 2 -d 3 --games games --opponent pupil e4 e5",
-            json!({"task": "prepare", "side": "white", "size": 2, "depth": 3, "games": games, "opponent": "pupil", "moves": "e4 e5"}),
+            "prepare --side white --size 2 -d 3 --games games --opponent pupil --rating-scale lichess e4 e5",
+            json!({"task": "prepare", "side": "white", "size": 2, "depth": 3, "games": games, "opponent": "pupil", "rating_scale": "lichess", "moves": "e4 e5"}),
         ),
         (
             "audit lines --side white -d 3 --my-rating 1200",
             json!({"task": "audit", "input": lines, "side": "white", "depth": 3, "my_rating": 1200}),
         ),
         (
-            "review input -d 3 --last 2",
-            json!({"task": "review", "input": games, "depth": 3, "last": 2}),
+            "review input -d 3 --last 2 --rating-scale lichess",
+            json!({"task": "review", "input": games, "depth": 3, "last": 2, "rating_scale": "lichess"}),
         ),
     ] {
         let sandbox = Sandbox::new();

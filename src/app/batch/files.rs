@@ -87,7 +87,7 @@ impl FileBatch<'_> {
         );
         let opened = opening.await?;
         let analyser = (!self.is_dry_run)
-            .then(|| self.workbench.analyser())
+            .then(|| (self.workbench).analyser_noting(self.workbench.options(), &control.notes))
             .transpose()?;
         let mut sidecar = None;
         if let Some(output) = output {

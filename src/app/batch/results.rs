@@ -76,6 +76,12 @@ impl Results {
             return Ok(());
         }
         self.tally.finish(is_shard);
+        if self.tally.notes.has_gap() && self.output.replaces_earlier() {
+            let beside = self.output.name.display();
+            tracing::warn!("games are missing, so the earlier result stays and this is {beside}");
+            let ended = self.end_report();
+            return self.checked(ended);
+        }
         let ended = self.end_report().and_then(|()| self.output.finish());
         self.checked(ended)?;
         self.sidecar.map(SidecarWriter::finish).transpose()?;
