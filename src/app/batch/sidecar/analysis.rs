@@ -3,12 +3,9 @@
 use std::{ops::Not, sync::Arc};
 
 use serde::{Deserialize, Serialize};
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Chess, Move, Position, uci::UciMove};
 
-use super::{
-    header::Header,
-    lines::{read_move, write_move},
-};
+use super::header::Header;
 use crate::{
     analysis::{Analysis, Metrics, Miss, Risk, RiskAtRating, Verdict, link_to_best},
     chess::score::{Eval, Outcome, Score},
@@ -160,6 +157,15 @@ impl StoredVerdict {
             better: None,
         })
     }
+}
+
+/// Castling is written as the king taking its rook, which is never ambiguous.
+pub(super) fn write_move(legal: Move) -> String {
+    UciMove::from_chess960(legal).to_string()
+}
+
+pub(super) fn read_move(position: &Chess, uci: &str) -> Option<Move> {
+    uci.parse::<UciMove>().ok()?.to_move(position).ok()
 }
 
 pub(super) fn write_line(moves: &[Move]) -> String {

@@ -1,11 +1,14 @@
 //! The lines that follow a sidecar's header.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use shakmaty::{Chess, Move, uci::UciMove};
 
-use super::analysis::StoredAnalysis;
+use super::analysis::{StoredAnalysis, read_move, write_move};
 use crate::{
     chess::fen,
+    error::Error,
     input::RawRecord,
     study::batch::{Plan, PlannedPosition},
 };
@@ -84,13 +87,11 @@ impl StoredPosition {
     }
 }
 
-/// Castling is written as the king taking its rook, which is never ambiguous.
-pub(super) fn write_move(legal: Move) -> String {
-    UciMove::from_chess960(legal).to_string()
-}
-
-pub(super) fn read_move(position: &Chess, uci: &str) -> Option<Move> {
-    uci.parse::<UciMove>().ok()?.to_move(position).ok()
+pub(in crate::app::batch) fn damaged(sidecar: &Path) -> Error {
+    Error::Input(format!(
+        "{} is damaged or cut short: run that shard again with --resume",
+        sidecar.display()
+    ))
 }
 
 /// A line without its end was cut short, however whole it looks.

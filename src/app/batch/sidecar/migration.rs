@@ -15,10 +15,9 @@ use shakmaty::{Chess, Position, san::SanPlus};
 use tempfile::{NamedTempFile, TempPath};
 
 use super::{
-    analysis::{StoredAnalysis, StoredRisk, StoredVerdict, write_line},
+    analysis::{StoredAnalysis, StoredRisk, StoredVerdict, read_move, write_line},
     header::Header,
-    lines::{AnalysisLine, LastLine, RecordLine, StoredPosition, read_move},
-    reader::damaged,
+    lines::{AnalysisLine, LastLine, RecordLine, StoredPosition, damaged},
     restore,
 };
 use crate::{

@@ -14,6 +14,7 @@ mod writer;
 
 pub(super) use self::{
     header::Header,
-    reader::{Next, SidecarReader, damaged, ends_complete},
+    lines::damaged,
+    reader::{Next, SidecarReader, ends_complete},
     writer::SidecarWriter,
 };

@@ -179,10 +179,3 @@ pub(in crate::app::batch) fn ends_complete(path: &Path) -> Result<bool> {
     let last_line = end.split_inclusive(|&byte| byte == b'\n').next_back();
     Ok((last_line.and_then(parse::<Value>)).is_some_and(|last| last["complete"] == true))
 }
-
-pub(in crate::app::batch) fn damaged(sidecar: &Path) -> Error {
-    Error::Input(format!(
-        "{} is damaged or cut short: run that shard again with --resume",
-        sidecar.display()
-    ))
-}

@@ -2,7 +2,10 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use super::lines::{RecordLine, StoredPosition, read_move};
+use super::{
+    analysis::read_move,
+    lines::{RecordLine, StoredPosition},
+};
 use crate::{
     chess::{
         fen,
