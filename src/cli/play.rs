@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     app::{Options, Workbench, opponent::OpponentRequest, seed},
-    chess::typed,
+    chess::{pgn::Game, typed},
     error::Error,
     play::{
         console::Console,
@@ -110,9 +110,13 @@ async fn set_up(
     players: &Workbench,
     advice: Rc<Workbench>,
 ) -> Outcome<Option<Referee<Terminal>>> {
-    let line = match &arguments.load {
+    let game = match &arguments.load {
         Some(path) => load::read(path, arguments.chess960)?,
-        None => typed::read(arguments.fen.as_deref(), "", arguments.chess960)?,
+        None => Game::of(&typed::read(
+            arguments.fen.as_deref(),
+            "",
+            arguments.chess960,
+        )?),
     };
     let guard = arguments
         .force
@@ -150,7 +154,7 @@ async fn set_up(
     let seed = seed::or_random(arguments.seed);
     let heading = format!("{white_name} against {black_name}, seed {seed}");
     let scoresheet = Scoresheet::new(
-        &line,
+        game,
         ByColor {
             white: white_name,
             black: black_name,

@@ -28,7 +28,8 @@ pub(super) struct Arguments {
     /// Whose games to review [default: the name that is in nearly every game]
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// Also write their mistakes as puzzles, for `drill` or a Lichess study
+    /// Also write their mistakes as puzzles, for `drill` or a Lichess study (import them as
+    /// "Interactive lesson", with the orientation "Automatic")
     #[arg(long, value_name = "FILE")]
     homework: Option<PathBuf>,
     #[command(flatten)]

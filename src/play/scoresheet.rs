@@ -8,12 +8,22 @@ use shakmaty::{ByColor, Color, KnownOutcome, Move, Position};
 use crate::{
     app::save::Target,
     chess::{
-        line::Line,
         pgn::{self, Game, Node, Variation},
         state::{GameState, Status},
     },
     error::{Error, Result},
 };
+
+/// The tags of a loaded game that are no longer true when it goes on, perhaps with other players.
+const OUTDATED_TAGS: [&str; 7] = [
+    "White",
+    "Black",
+    "WhiteElo",
+    "BlackElo",
+    "Result",
+    "Termination",
+    "PlyCount",
+];
 
 #[derive(Debug, Clone)]
 pub(super) struct Ending {
@@ -23,6 +33,8 @@ pub(super) struct Ending {
 
 pub(crate) struct Scoresheet {
     names: ByColor<String>,
+    /// The game as it was loaded. Its tags, comments and variations are written again.
+    loaded: Game,
     /// The start, and the state after each move.
     states: Vec<GameState>,
     /// An ending that the players chose.
@@ -30,10 +42,12 @@ pub(crate) struct Scoresheet {
 }
 
 impl Scoresheet {
-    pub(crate) fn new(line: &Line, names: ByColor<String>) -> Self {
-        let states = line.steps().into_iter().map(|(state, _)| state).collect();
+    pub(crate) fn new(loaded: Game, names: ByColor<String>) -> Self {
+        let steps = loaded.line().steps();
+        let states = steps.into_iter().map(|(state, _)| state).collect();
         Self {
             names,
+            loaded,
             states,
             conceded: None,
         }
@@ -107,34 +121,62 @@ impl Scoresheet {
 
     fn pgn(&self) -> String {
         let ending = self.ending();
-        let mut nodes: Vec<Node> = (self.states[1..].iter())
-            .map(|state| Node {
-                played: state.last_move(),
-                ..Node::default()
-            })
-            .collect();
-        if let (Some(last), Some(ending)) = (nodes.last_mut(), &ending) {
+        let mut nodes = self.moves();
+        if let (Some(last), Some(ending)) = (nodes.last_mut(), &ending)
+            && !last.comments.contains(&ending.reason)
+        {
             last.comments.push(ending.reason.clone());
         }
-        let tags = [
+        pgn::write_game(&Game {
+            tags: self.tags(),
+            start: self.loaded.start.clone(),
+            main_line: Variation {
+                introduction: self.loaded.main_line.introduction.clone(),
+                nodes,
+            },
+            result: ending.map(|ending| ending.outcome.as_str()),
+        })
+    }
+
+    /// Loaded moves that were taken back become a variation.
+    fn moves(&self) -> Vec<Node> {
+        let played = Vec::from_iter(self.states.iter().skip(1).filter_map(GameState::last_move));
+        let loaded = &self.loaded.main_line.nodes;
+        let pairs = loaded.iter().zip(&played);
+        let standing = pairs
+            .take_while(|&(node, &legal)| node.played == Some(legal))
+            .count();
+        let mut new = Node::all(&played[standing..]);
+        let mut taken_back = loaded[standing..].to_vec();
+        if let (Some(first), Some(replaced)) = (new.first_mut(), taken_back.first_mut()) {
+            first.alternatives = std::mem::take(&mut replaced.alternatives);
+            first.alternatives.push(Variation {
+                introduction: Vec::new(),
+                nodes: taken_back,
+            });
+        }
+        [&loaded[..standing], &new].concat()
+    }
+
+    fn tags(&self) -> Vec<(String, String)> {
+        let mut tags = self.loaded.tags.clone();
+        tags.retain(|(name, _)| {
+            !OUTDATED_TAGS
+                .iter()
+                .any(|one| one.eq_ignore_ascii_case(name))
+        });
+        for (name, value) in [
             ("Event", "Casual game"),
-            ("Site", "?"),
             ("Date", &today()),
             ("Round", "-"),
             ("White", &self.names.white),
             ("Black", &self.names.black),
-        ];
-        pgn::write_game(&Game {
-            tags: tags
-                .map(|(name, value)| (name.to_owned(), value.to_owned()))
-                .into(),
-            start: self.states[0].position().clone(),
-            main_line: Variation {
-                nodes,
-                ..Variation::default()
-            },
-            result: ending.map(|ending| ending.outcome.as_str()),
-        })
+        ] {
+            if pgn::tag(&tags, name).is_none() {
+                tags.push((name.to_owned(), value.to_owned()));
+            }
+        }
+        tags
     }
 }
 

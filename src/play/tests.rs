@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     analysis::fakes::{FakeEvaluator, FakeHuman, analyser},
-    chess::line::Line,
+    chess::{line::Line, pgn::Game},
     engine::evaluator::Limit,
     error::{Error, Result},
     report::board::Look,
@@ -68,7 +68,7 @@ async fn game(typed: &[&'static str], coaches: bool) -> String {
             typed: typed.iter().copied().collect(),
             shown: String::new(),
         },
-        scoresheet: Scoresheet::new(&Line::parse("").unwrap(), ByColor::default()),
+        scoresheet: Scoresheet::new(Game::of(&Line::parse("").unwrap()), ByColor::default()),
         seats: ByColor {
             white: Seat::Human,
             black: Seat::Computer(engine),

@@ -236,3 +236,18 @@ fn a_model_of_a_person_repeats_with_its_seed_and_follows_their_games() {
     );
     sandbox.refuses(2, "play --black human:strong", &["human:1500"]);
 }
+
+#[test]
+fn a_loaded_game_keeps_its_comments_and_variations() {
+    let sandbox = Sandbox::new();
+    let game = "[Event \"Club\"]\n\n{Mine.} 1. e4! {Bold.} (1. d4) 1... e5 {Taken back.} 1-0";
+    sandbox.write("mine.pgn", game);
+    let command = "play --white human --black human --load mine.pgn --pgn out.pgn";
+    sandbox.typing(command, "undo;c5;quit");
+    let written = sandbox.read("out.pgn").replace('\n', " ");
+    let moves = "{ Mine. } 1. e4 $1 { Bold. } ( 1. d4 ) 1... c5 ( 1... e5 { Taken back. } ) *";
+    assert!(
+        written.contains("\"Club\"") && written.contains(moves),
+        "{written}"
+    );
+}
