@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    sources::Sources,
+    sources::{InputLimit, Sources},
     task::{Control, blocking},
     workbench::Workbench,
 };
@@ -18,6 +18,12 @@ use crate::{
     text::excerpt,
 };
 
+/// `Files` bounds the games that are kept, and this the time spent on any others.
+const LIMIT: InputLimit = InputLimit {
+    records: 20_000,
+    bytes: 32 << 20,
+};
+
 /// The files' games. Reading ends as soon as they are too many or too large.
 pub(crate) async fn files(
     sources: &Sources,
@@ -26,7 +32,7 @@ pub(crate) async fn files(
 ) -> Result<Files> {
     let empty: Result<Files> = Ok(Files::default());
     let mut last_number = 0;
-    let reading = sources.fold_while(workbench, control, empty, move |sum, found| {
+    let reading = sources.fold_while(Some(LIMIT), workbench, control, empty, move |sum, found| {
         let starts_a_file = found.number <= std::mem::replace(&mut last_number, found.number);
         let mut game = found.record.game;
         // The columns of a table say what tags would.
@@ -84,7 +90,7 @@ fn side_setting(side: Side) -> String {
 fn about_sides(sorted: &Sorted) -> Option<String> {
     if let Some(side) = sorted.guessed {
         return Some(format!(
-            "By their moves, these lines are {}'s. If not, give {}.",
+            "The moves suggest that these lines are {}'s. If not, give {}.",
             side.name(),
             side_setting(side.other())
         ));

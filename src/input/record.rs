@@ -133,6 +133,10 @@ impl RawRecord {
         matches!(self.content, Content::Unreadable(_))
     }
 
+    pub(crate) fn is_too_large(&self) -> bool {
+        matches!(&self.content, Content::Unreadable(cause) if *cause == content::too_large())
+    }
+
     /// Its source broke off in it.
     pub(crate) fn is_cut_off(&self) -> bool {
         matches!(&self.content, Content::Unreadable(cause) if content::is_break(cause))

@@ -20,6 +20,8 @@ use crate::{
 
 /// So many records are looked at to tell the language of a file's piece letters.
 const RECORDS_TO_TELL: usize = 20;
+/// The look ahead ends at a record of this size, since it comes before any limit on the input.
+const LARGE_RECORD_BYTES: usize = 100_000;
 
 /// What the user says about a file, where it could be read in two ways.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -86,9 +88,12 @@ impl<'a> Records<'a> {
             && let Some(record) = self.find()
         {
             let language = record.shown_language();
+            let is_large = record.is_too_large() || record.bytes() > LARGE_RECORD_BYTES;
             self.looked_at.push_back(record);
             if let Some(language) = language {
                 self.conventions.letters = Letters::Likely(language);
+            }
+            if language.is_some() || is_large {
                 break;
             }
         }

@@ -109,7 +109,7 @@ async fn read<Sum: Default + Send + 'static>(
 ) -> Result<(Sum, Notes), ApiError> {
     let _ticket = caller.admit()?;
     let (workbench, control) = (&caller.daemon.engines.workbench, caller.control());
-    let sum = (sources.fold_while(workbench, &control, Sum::default(), add)).await?;
+    let sum = (sources.fold_while(None, workbench, &control, Sum::default(), add)).await?;
     Ok((sum, control.notes))
 }
 

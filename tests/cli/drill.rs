@@ -178,4 +178,7 @@ fn a_right_answer_in_one_drill_leaves_anothers_miss_due() {
 fn a_file_beyond_the_limits_is_refused_whole() {
     let sandbox = with_lines(&"1. e4 *\n\n".repeat(10_001));
     sandbox.refuses(2, DRILL, &["at most 10000 chapters"]);
+    let huge = format!("[Event \"?\"]\n\n1. e4 {{{}}} *\n\n", "x".repeat(3 << 20));
+    sandbox.write("lines.pgn", huge.repeat(12));
+    sandbox.refuses(2, DRILL, &["record 11", "32 MB"]);
 }

@@ -26,6 +26,9 @@ use crate::{
 };
 
 const USUAL_GAMES: NonZeroU32 = NonZeroU32::new(100).unwrap();
+/// A review holds its games whole, to write them again, so their variations and comments are bounded.
+const ITEMS_OF_A_LONG_GAME: usize = 2_000;
+const MOST_EXCESS_ITEMS: usize = 1_000_000;
 
 pub(super) struct ChosenGames {
     pub player: String,
@@ -44,7 +47,16 @@ pub(super) async fn read(
     sources.filters.last.get_or_insert(USUAL_GAMES);
     let notes = &control.notes;
     let chosen = (sources.games_of(whose, Interest::WholeGames, workbench, control)).await?;
-    let mut games = chosen.fold(control, Vec::new(), Vec::push).await?;
+    let keep = |(games, excess): &mut (Vec<_>, usize), game: PersonsGame| {
+        *excess += (game.found.record.game.items()).saturating_sub(ITEMS_OF_A_LONG_GAME);
+        games.extend((*excess <= MOST_EXCESS_ITEMS).then_some(game));
+    };
+    let (mut games, excess) = chosen.fold(control, (Vec::new(), 0), keep).await?;
+    if excess > MOST_EXCESS_ITEMS {
+        refuse!(
+            "the games are over the limit of {MOST_EXCESS_ITEMS} variations, moves in them and comments"
+        );
+    }
     let player = chosen.person()?;
     if games.is_empty() {
         let reasons = chosen.left_out.notes().join(" ");

@@ -13,7 +13,7 @@ mod tests;
 pub(crate) use self::{
     choice::Time,
     games::PersonsGame,
-    opened::{Found, Opened},
+    opened::{Found, InputLimit, Opened},
     request::{Purpose, Sources},
     source::Source,
     survey::Whose,

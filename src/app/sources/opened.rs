@@ -17,7 +17,7 @@ use crate::{
     chess::side::Side,
     error::{Error, Result},
     input::{
-        Assumptions, RawRecord, Record, Records,
+        Assumptions, MAX_RECORD_BYTES, RawRecord, Record, Records,
         day::DateOrder,
         filters::Filters,
         roster,
@@ -33,6 +33,35 @@ pub(crate) struct Opened {
     pub(super) filters: Filters,
     pub(super) assumptions: Assumptions,
     pub(super) notes: Notes,
+    pub(super) limit: Option<InputLimit>,
+}
+
+/// The most that all sources together may hold, once they are unpacked. Records with a fault count too.
+#[derive(Clone, Copy)]
+pub(crate) struct InputLimit {
+    pub records: usize,
+    pub bytes: usize,
+}
+
+impl InputLimit {
+    /// What is left after this record, if it fits.
+    fn after(self, raw: &RawRecord) -> Option<Self> {
+        let left = Self {
+            records: self.records.checked_sub(1)?,
+            bytes: self.bytes.checked_sub(raw.bytes())?,
+        };
+        (!raw.is_too_large()).then_some(left)
+    }
+
+    fn refusal(self, name: &str, raw: &RawRecord) -> Error {
+        Error::Input(format!(
+            "{}: the input is over the limit of {} MB in all, {} MB in a record, or {} records",
+            raw.place(name, 0),
+            self.bytes >> 20,
+            MAX_RECORD_BYTES >> 20,
+            self.records
+        ))
+    }
 }
 
 /// A record that was read, and where it is from.
@@ -231,11 +260,15 @@ impl Opened {
         &self,
         mut take: impl FnMut(usize, &Arc<str>, RawRecord) -> bool,
     ) -> Result<()> {
+        let mut left = self.limit;
         for (index, input) in self.inputs.iter().enumerate() {
             let name = &input.name;
             let (mut records, mut kept, mut untold) = (0, 0, 0);
             for mut raw in input.records(self.assumptions, &self.notes)? {
                 records += 1;
+                if let Some((limit, left)) = self.limit.zip(left.as_mut()) {
+                    *left = left.after(&raw).ok_or_else(|| limit.refusal(name, &raw))?;
+                }
                 if raw.is_cut_off() {
                     self.notes
                         .gap(format!("{name} breaks off, so games may be missing"));

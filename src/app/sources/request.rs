@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use super::{
-    opened::{Found, Input, Opened},
+    opened::{Found, Input, InputLimit, Opened},
     source::Source,
 };
 use crate::{
@@ -49,19 +49,24 @@ impl Sources {
             add(sum, found);
             true
         };
-        self.fold_while(workbench, control, sum, add_all).await
+        self.fold_while(None, workbench, control, sum, add_all)
+            .await
     }
 
-    /// The same, but `add` says whether it wants more.
+    /// The same, but `add` says whether it wants more, and input beyond a limit is refused.
     pub(crate) async fn fold_while<Sum: Send + 'static>(
         &self,
+        limit: Option<InputLimit>,
         workbench: &Workbench,
         control: &Control,
         mut sum: Sum,
         mut add: impl FnMut(&mut Sum, Found) -> bool + Send + 'static,
     ) -> Result<Sum> {
         let opening = self.open_inputs(Purpose::Reading, false, workbench, control);
-        let opened = opening.await?;
+        let opened = Opened {
+            limit,
+            ..opening.await?
+        };
         let watcher = control.clone();
         on_a_thread(control, move || {
             opened.each_game(&watcher, |_, _, found| add(&mut sum, found))?;
@@ -109,6 +114,7 @@ impl Sources {
             filters: self.filters.clone(),
             assumptions: self.assumptions,
             notes: control.notes.clone(),
+            limit: None,
         })
     }
 

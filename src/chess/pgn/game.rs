@@ -79,6 +79,13 @@ impl Variation {
         let variations = self.nodes.iter().flat_map(|node| &node.alternatives);
         self.nodes.len() + variations.map(Self::size).sum::<usize>()
     }
+
+    fn items(&self) -> usize {
+        let of_node = |node: &Node| {
+            1 + node.comments.len() + node.alternatives.iter().map(Self::items).sum::<usize>()
+        };
+        1 + self.introduction.len() + self.nodes.iter().map(of_node).sum::<usize>()
+    }
 }
 
 impl Node {
@@ -106,6 +113,11 @@ impl Game {
         let mut game = Self::at(line.start().clone());
         game.main_line.nodes = Node::all(line.moves());
         game
+    }
+
+    /// How many tags, moves, variations and comments it has, which is what its memory depends on.
+    pub(crate) fn items(&self) -> usize {
+        self.tags.len() + self.main_line.items()
     }
 
     /// The main line, as far as any null move or the limit of a line's length.

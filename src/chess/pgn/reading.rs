@@ -11,7 +11,7 @@ use crate::chess::{
 };
 
 /// The largest repertoires, saved as one game, have a fraction of these.
-const MAX_MOVES: usize = 200_000;
+const MAX_MOVES_AND_COMMENTS: usize = 250_000;
 const MAX_VARIATIONS: usize = 50_000;
 
 /// A game, with what its reader should be told.
@@ -101,11 +101,14 @@ fn check_size(text: &str) -> Result<(), String> {
     let mut lexer = Lexer::new(text);
     let (mut moves, mut variations) = (0, 0);
     while let Ok(Some(token)) = lexer.next() {
-        moves += usize::from(matches!(token, Token::Word(_) | Token::NullMove));
+        moves += usize::from(matches!(
+            token,
+            Token::Word(_) | Token::NullMove | Token::Comment(_)
+        ));
         variations += usize::from(token == Token::Open);
-        if moves > MAX_MOVES || variations > MAX_VARIATIONS {
+        if moves > MAX_MOVES_AND_COMMENTS || variations > MAX_VARIATIONS {
             return Err(format!(
-                "the game is larger than the limit of {MAX_MOVES} moves and {MAX_VARIATIONS} variations"
+                "the game is larger than the limit of {MAX_VARIATIONS} variations, or of {MAX_MOVES_AND_COMMENTS} moves and comments"
             ));
         }
     }

@@ -18,14 +18,14 @@ use crate::{
 /// These stop a database of games long before it fills the memory.
 const MOST_CHAPTERS: usize = 10_000;
 const MOST_POSITIONS: usize = 100_000;
-const MOST_MOVES: usize = 400_000;
+const MOST_ITEMS: usize = 600_000;
 
 /// The games that have been read so far.
 #[derive(Default)]
 pub(crate) struct Files {
     files: Vec<Vec<Game>>,
     chapters: usize,
-    moves: usize,
+    items: usize,
     positions: HashSet<Zobrist64>,
 }
 
@@ -64,13 +64,17 @@ impl Files {
     /// Refuses the game with which the files become too large.
     pub(crate) fn add(&mut self, game: Game, starts_a_file: bool) -> Result<()> {
         self.chapters += 1;
-        self.moves += game.main_line.size();
+        self.items += game.items();
         moves::each(&game, |one| {
             self.positions.insert(hash(&one.after()));
         });
         for (count, most, what) in [
             (self.chapters, MOST_CHAPTERS, "chapters"),
-            (self.moves, MOST_MOVES, "moves"),
+            (
+                self.items,
+                MOST_ITEMS,
+                "moves, variations, comments and tags",
+            ),
             (self.positions.len(), MOST_POSITIONS, "positions"),
         ] {
             if count > most {
