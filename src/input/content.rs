@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// The largest repertoires, saved as one game, are about a megabyte.
-pub(crate) const MAX_RECORD_BYTES: usize = 4 << 20;
+pub(super) const MAX_RECORD_BYTES: usize = 4 << 20;
 /// After this much of one record, the rest of the file is given up: it may be endless.
 pub(super) const GIVE_UP_BYTES: usize = 8 * MAX_RECORD_BYTES;
 pub(super) const MAX_FIELDS: usize = 1000;

@@ -25,7 +25,6 @@ mod tags;
 pub(crate) mod unusual;
 
 pub(crate) use self::{
-    content::MAX_RECORD_BYTES,
     day::Day,
     record::{RawRecord, Record},
     records::{Assumptions, Records},

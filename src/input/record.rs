@@ -133,8 +133,12 @@ impl RawRecord {
         matches!(self.content, Content::Unreadable(_))
     }
 
-    pub(crate) fn is_too_large(&self) -> bool {
-        matches!(&self.content, Content::Unreadable(cause) if *cause == content::too_large())
+    /// Says which limit on a record's size it is over, if any.
+    pub(crate) fn check_size(&self) -> Result<(), String> {
+        match &self.content {
+            Content::Unreadable(cause) if *cause == content::too_large() => Err(cause.clone()),
+            _ => pgn::check_size(self.pgn()),
+        }
     }
 
     /// Its source broke off in it.

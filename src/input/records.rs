@@ -88,7 +88,7 @@ impl<'a> Records<'a> {
             && let Some(record) = self.find()
         {
             let language = record.shown_language();
-            let is_large = record.is_too_large() || record.bytes() > LARGE_RECORD_BYTES;
+            let is_large = record.bytes() > LARGE_RECORD_BYTES || record.check_size().is_err();
             self.looked_at.push_back(record);
             if let Some(language) = language {
                 self.conventions.letters = Letters::Likely(language);

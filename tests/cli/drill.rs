@@ -181,4 +181,10 @@ fn a_file_beyond_the_limits_is_refused_whole() {
     let huge = format!("[Event \"?\"]\n\n1. e4 {{{}}} *\n\n", "x".repeat(3 << 20));
     sandbox.write("lines.pgn", huge.repeat(12));
     sandbox.refuses(2, DRILL, &["record 11", "32 MB"]);
+    let endless = format!(
+        "1. d4 *\n\n[Event \"?\"]\n\n1. e4 {} *",
+        "(d4)".repeat(60_000)
+    );
+    sandbox.write("lines.pgn", endless);
+    sandbox.refuses(2, DRILL, &["record 2", "50000 variations"]);
 }

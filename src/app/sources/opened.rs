@@ -17,7 +17,7 @@ use crate::{
     chess::side::Side,
     error::{Error, Result},
     input::{
-        Assumptions, MAX_RECORD_BYTES, RawRecord, Record, Records,
+        Assumptions, RawRecord, Record, Records,
         day::DateOrder,
         filters::Filters,
         roster,
@@ -37,30 +37,24 @@ pub(crate) struct Opened {
 }
 
 /// The most that all sources together may hold, once they are unpacked. Records with a fault count too.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct InputLimit {
     pub records: usize,
     pub bytes: usize,
 }
 
 impl InputLimit {
-    /// What is left after this record, if it fits.
-    fn after(self, raw: &RawRecord) -> Option<Self> {
-        let left = Self {
-            records: self.records.checked_sub(1)?,
-            bytes: self.bytes.checked_sub(raw.bytes())?,
-        };
-        (!raw.is_too_large()).then_some(left)
-    }
-
-    fn refusal(self, name: &str, raw: &RawRecord) -> Error {
-        Error::Input(format!(
-            "{}: the input is over the limit of {} MB in all, {} MB in a record, or {} records",
-            raw.place(name, 0),
-            self.bytes >> 20,
-            MAX_RECORD_BYTES >> 20,
-            self.records
-        ))
+    /// Counts the record into what has been `read`, and refuses it if it does not fit.
+    fn admit(self, raw: &RawRecord, read: &mut Self) -> Result<(), String> {
+        read.records += 1;
+        read.bytes += raw.bytes();
+        if read.records > self.records || read.bytes > self.bytes {
+            let (megabytes, records) = (self.bytes >> 20, self.records);
+            return Err(format!(
+                "the input is larger than the limit of {megabytes} MB or {records} records"
+            ));
+        }
+        raw.check_size()
     }
 }
 
@@ -260,14 +254,14 @@ impl Opened {
         &self,
         mut take: impl FnMut(usize, &Arc<str>, RawRecord) -> bool,
     ) -> Result<()> {
-        let mut left = self.limit;
+        let mut read = InputLimit::default();
         for (index, input) in self.inputs.iter().enumerate() {
             let name = &input.name;
             let (mut records, mut kept, mut untold) = (0, 0, 0);
             for mut raw in input.records(self.assumptions, &self.notes)? {
                 records += 1;
-                if let Some((limit, left)) = self.limit.zip(left.as_mut()) {
-                    *left = left.after(&raw).ok_or_else(|| limit.refusal(name, &raw))?;
+                if let Some(Err(excess)) = self.limit.map(|limit| limit.admit(&raw, &mut read)) {
+                    return Err(Error::Input(format!("{}: {excess}", raw.place(name, 0))));
                 }
                 if raw.is_cut_off() {
                     self.notes

@@ -15,7 +15,7 @@ mod writer;
 pub(crate) use game::{Fault, Game, Node, Variation, after, tag};
 pub(crate) use lexer::{leading_tag_name, read_tags, starts_with_tag, tag_length};
 pub(crate) use parser::Start;
-pub(crate) use reading::{Reading, read};
+pub(crate) use reading::{Reading, check_size, read};
 pub(crate) use study::write_study;
 pub(crate) use tags::tag_name_for;
 pub(crate) use writer::{Export, write_game};

@@ -94,7 +94,7 @@ pub(crate) fn read(text: &str, start: Start, dialect: Dialect) -> Result<Reading
 }
 
 /// A game's tree takes a hundred times the memory of its text, so the text is counted first.
-fn check_size(text: &str) -> Result<(), String> {
+pub(crate) fn check_size(text: &str) -> Result<(), String> {
     if text.len() <= MAX_VARIATIONS {
         return Ok(());
     }
