@@ -110,7 +110,9 @@ def check_the_reasons() -> None:
             "is too slow to win within the fifty-move rule",
         ),
     ]:
-        line = report("-l", "-f", fen, played, "-d", 2, "--no-cache", "--syzygy", TABLES)
+        line = report(
+            "-l", "--ahead", "0", "-f", fen, played, "-d", 2, "--no-cache", "--syzygy", TABLES
+        )
         assert line["positions"][0]["played"]["why"] == {"text": text, "themes": ["throws_win"]}
 
 

@@ -153,7 +153,7 @@ def game(plies: int) -> tuple[str, ...]:
 
 def load() -> None:
     """Reads Linux's /proc while a 20-ply line is analysed."""
-    command = [BINARY, "-e", ENGINE, "--no-cache", "-j", "2", "-l", *game(20)]
+    command = [BINARY, "-e", ENGINE, "--no-cache", "-j", "2", "-l", "--ahead", "0", *game(20)]
     started = time.perf_counter()
     running = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     process, peak = Path(f"/proc/{running.pid}"), 0.0
@@ -202,7 +202,7 @@ def shallow() -> None:
 
 def cached() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        for flags in ([], ["-l", "-d", "10"]):
+        for flags in ([], ["-l", "--ahead", "0", "-d", "10"]):
             times = [seconds_for("--cache", f"{scratch}/c", *flags, *game(20)) for _ in range(21)]
             print(f"repeated, with flags {flags}: {median(times[1:]) * 1000:.0f} ms")
 

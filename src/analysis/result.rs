@@ -1,6 +1,6 @@
 //! All that is known of one position.
 
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Chess, Move, Position, Role};
 
 use super::{effort::Moves, metrics::Metrics, risk::Risk, settings::Settings, verdict::Verdict};
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
     engine::evaluator::Work,
     metric::{
         classify::{self, Class, Counts, Flag},
-        rounded,
+        rounded, stakes,
     },
 };
 
@@ -116,6 +116,34 @@ impl Analysis {
 
     pub(crate) fn poses_a_problem(&self) -> bool {
         !self.is_over() && classify::pose_a_problem(&self.flags)
+    }
+
+    /// Every ok move takes one piece out of an attack, as anyone would.
+    pub(crate) fn is_retreat(&self) -> bool {
+        let (board, turn) = (self.position().board(), self.position().turn());
+        let Some((best, from)) = self
+            .best()
+            .and_then(|best| Some((best.legal, best.legal.from()?)))
+        else {
+            return false;
+        };
+        let attackers = |side| board.attacks_to(from, side, board.occupied());
+        let is_cheaper = |square| board.role_at(square) < Some(best.role());
+        let is_attacked = attackers(!turn).into_iter().any(is_cheaper)
+            || (attackers(!turn).any() && attackers(turn).is_empty());
+        best.role() != Role::Pawn
+            && is_attacked
+            && self
+                .moves_of(Class::Ok)
+                .all(|one| one.legal.from() == Some(from))
+    }
+
+    /// White's winning chance, from 0 to 1.
+    pub(crate) fn white_chance(&self) -> f64 {
+        match self.status() {
+            Status::Checkmate => self.position().turn().fold_wb(0.0, 1.0),
+            _ => stakes::winning_chance(self.eval().unwrap_or(Eval::Cp(0))) / 100.0,
+        }
     }
 
     pub(crate) fn difficulty(&self) -> f64 {

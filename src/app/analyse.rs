@@ -1,41 +1,74 @@
-//! The tasks of analysing one position, and each position of a line. Dropping one stops it.
+//! The task of analysing a line's end or each of its positions, and of looking ahead from there.
+//! Dropping it stops it.
 
 use super::task::{Control, Progress, Task};
 use crate::{
-    analysis::{Analyser, Analysis},
+    analysis::{Analyser, Analysis, settings},
     chess::line::Line,
-    error::Result,
-    study,
+    error::{Result, refuse},
+    human::scale::Rating,
+    note::setting,
+    study::{
+        self,
+        explorer::Explorer,
+        forecast::{FORECAST, Forecast},
+    },
 };
 
-/// The position at the end of the line.
-pub(crate) struct AnalysePosition<'a>(pub &'a Analyser, pub &'a Line);
-
-pub(crate) struct AnalyseLine<'a>(pub &'a Analyser, pub &'a Line);
-
-impl Task for AnalysePosition<'_> {
-    type Output = Result<Analysis>;
-
-    async fn run(self, control: &Control) -> Self::Output {
-        let Self(analyser, line) = self;
-        let state = line.end();
-        control.report(Progress::Total(state.choices() as u64));
-        analyser
-            .analyse(&state, &[], &control.counting_moves(), 0)
-            .await
-    }
+pub(crate) struct Analyse<'a> {
+    pub analyser: &'a Analyser,
+    pub line: &'a Line,
+    /// Every position is analysed, and not only the last.
+    pub is_whole_line: bool,
+    /// How far to look ahead. By default a whole line gets a forecast, and one position none.
+    pub ahead: Option<usize>,
 }
 
-impl Task for AnalyseLine<'_> {
-    type Output = Result<Vec<Analysis>>;
+pub(crate) struct Analysed {
+    /// The last is that of the line's end.
+    pub analyses: Vec<Analysis>,
+    pub forecast: Option<Forecast>,
+}
+
+pub(super) fn checked_plies(ahead: Option<usize>, usual: usize) -> Result<usize> {
+    let (plies, most) = (ahead.unwrap_or(usual), FORECAST.most_plies);
+    if plies > most {
+        refuse!(
+            "{} must be from 0 to {most} plies, not {plies}",
+            setting("ahead")
+        );
+    }
+    Ok(plies)
+}
+
+impl Task for Analyse<'_> {
+    type Output = Result<Analysed>;
 
     async fn run(self, control: &Control) -> Self::Output {
-        let Self(analyser, line) = self;
-        let moves = line
-            .steps()
-            .into_iter()
-            .map(|(state, _)| state.choices() as u64);
+        let Self { analyser, line, .. } = self;
+        let usual = if self.is_whole_line {
+            FORECAST.usual_plies
+        } else {
+            0
+        };
+        let plies = checked_plies(self.ahead, usual)?;
+        let mut steps = line.steps();
+        if !self.is_whole_line {
+            steps.drain(..line.moves().len());
+        }
+        let moves = steps.iter().map(|(state, _)| state.choices() as u64);
         control.report(Progress::Total(moves.sum()));
-        study::line::analyse(analyser, line, &control.counting_moves()).await
+        let mut analyses =
+            study::line::analyse(analyser, &steps, &control.counting_moves()).await?;
+
+        let on_progress = |done, of| control.report(Progress::Reached { done, of });
+        let explorer = Explorer::new(analyser, control.requester(), &on_progress);
+        let anyone = || settings::player(Rating::default(), None);
+        let player = analyser.settings.player.map_or_else(anyone, Ok)?;
+        let end = analyses.last_mut().expect("a line has an end");
+        let forecast = Forecast::make(&explorer, line, end, player, plies).await?;
+        end.work += explorer.work();
+        study::line::link_refutations(&mut analyses, line.moves());
+        Ok(Analysed { analyses, forecast })
     }
 }

@@ -5,7 +5,7 @@ use shakmaty::Move;
 
 use super::task::{Control, Task};
 use crate::{
-    analysis::{Analyser, Analysis},
+    analysis::{Analyser, Analysis, Verdict},
     chess::state::GameState,
     error::Result,
     study::{repertoire::Opponent, sparring::SparringPartner},
@@ -31,10 +31,23 @@ impl Task for JudgeMoves<'_> {
 
     async fn run(self, control: &Control) -> Self::Output {
         let requester = control.requester();
-        (self
-            .analyser
-            .analyse(self.state, self.played, &requester, 0))
-        .await
+        let Self {
+            analyser,
+            state,
+            played,
+        } = self;
+        let mut analysis = analyser.analyse(state, played, &requester, 0).await?;
+        // The board shows the next position beside a mistake, so the refutation comes from there.
+        for &legal in played {
+            if analysis.verdict_on(legal).is_some_and(Verdict::is_mistake) {
+                let next = analyser
+                    .analyse(&state.after(legal), &[], &requester, 0)
+                    .await?;
+                analysis.refute_with(legal, &next);
+                analysis.work += next.work;
+            }
+        }
+        Ok(analysis)
     }
 }
 

@@ -5,6 +5,7 @@ pub(crate) mod analyse;
 pub(crate) mod audit;
 pub(crate) mod batch;
 pub(crate) mod board;
+pub(crate) mod compare;
 pub(crate) mod drill;
 mod exports;
 pub(crate) mod find;

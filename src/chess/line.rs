@@ -1,8 +1,8 @@
 //! A start position and legal moves.
 
-use shakmaty::{CastlingMode, Chess, Move, Position};
+use shakmaty::{CastlingMode, Chess, Move, Position, san::San};
 
-use super::{notation, state::GameState};
+use super::{notation, openings::Opening, state::GameState};
 use crate::error::{Result, refuse};
 
 /// Far beyond any game that was ever played.
@@ -31,6 +31,17 @@ impl Line {
             start,
             moves: Vec::new(),
         }
+    }
+
+    /// The usual way to a named position.
+    pub(crate) fn of(opening: &Opening) -> Self {
+        let mut line = Self::new(Chess::new());
+        for san in opening.moves.split(' ') {
+            let legal = (san.parse::<San>().ok()).and_then(|san| san.to_move(&line.end).ok());
+            (legal.and_then(|legal| line.push(legal).ok()))
+                .expect("the build has played these moves");
+        }
+        line
     }
 
     pub(crate) fn push(&mut self, next: Move) -> Result<()> {

@@ -8,6 +8,7 @@ pub(crate) mod fen;
 pub(crate) mod language;
 pub(crate) mod line;
 pub(crate) mod notation;
+pub(crate) mod openings;
 pub(crate) mod pgn;
 #[cfg(test)]
 pub(crate) mod random_games;

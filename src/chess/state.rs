@@ -7,7 +7,7 @@ use shakmaty::{
     CastlingMode, Chess, EnPassantMode, Move, Position, Square, uci::UciMove, zobrist::Zobrist64,
 };
 
-use super::fen;
+use super::{fen, openings::Opening};
 
 /// From this halfmove clock on, a search may run into the fifty-move rule.
 const CLOCK_THAT_MATTERS: u32 = 40;
@@ -53,6 +53,7 @@ pub(crate) struct GameState {
     occurrences: usize,
     /// A draw could have been claimed and was not, so none is until the next capture or pawn move.
     is_played_on: bool,
+    opening: Option<&'static Opening>,
 }
 
 /// A move, and through `earlier` those before it. The states of a tree share their common past.
@@ -79,6 +80,7 @@ impl GameState {
     pub(crate) fn new(position: Chess) -> Self {
         Self {
             origin: Arc::new(position.clone()),
+            opening: Opening::at(&position),
             position,
             recent: [None; RECENT_PLIES],
             since_origin: None,
@@ -100,9 +102,11 @@ impl GameState {
         recent.rotate_right(1);
         recent[0] = Some(legal);
         if legal.is_zeroing() {
+            let new = Self::new(position);
             return Self {
                 recent,
-                ..Self::new(position)
+                opening: new.opening.or(self.opening),
+                ..new
             };
         }
         let earlier = self.since_origin.clone();
@@ -119,6 +123,7 @@ impl GameState {
             .filter(|past| past.played_in == reached)
             .count();
         Self {
+            opening: Opening::at(&position).or(self.opening),
             position,
             recent,
             origin: Arc::clone(&self.origin),
@@ -140,6 +145,11 @@ impl GameState {
     /// Latest first.
     fn past(&self) -> impl Iterator<Item = &Past> {
         std::iter::successors(self.since_origin.as_deref(), |past| past.earlier.as_deref())
+    }
+
+    /// The last named position that the game has passed.
+    pub(crate) fn opening(&self) -> Option<&'static Opening> {
+        self.opening
     }
 
     pub(crate) fn last_move(&self) -> Option<Move> {

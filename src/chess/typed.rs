@@ -1,11 +1,13 @@
-//! Reads whatever is typed or pasted as a position: moves, a FEN, a URL or a PGN game.
+//! Reads whatever is typed or pasted as a position: moves, a FEN, a URL, a PGN game or a name.
 
 use shakmaty::Chess;
 
 use super::{
     dialect::{Dialect, Doubt, Rules},
     fen,
+    language::Language,
     line::Line,
+    openings,
     pgn::{self, Fault, Game, Reading, Start},
     url,
 };
@@ -15,7 +17,7 @@ use crate::{
 };
 
 impl Line {
-    /// Reads moves, a FEN, a FEN followed by moves, a PGN game or a Lichess analysis URL.
+    /// Reads moves, a FEN, a FEN followed by moves, a PGN game, a Lichess analysis URL or an opening's name.
     ///
     /// ```
     /// use line_sharpness::Line;
@@ -84,11 +86,21 @@ pub(crate) fn read_in(
         movetext += &rest;
         movetext.extend((!movetext.is_empty()).then_some('\n'));
     }
+    let may_be_a_name = position.is_none() && dialect.rules == Rules::Typed;
     let start = Start {
         position,
         chess960: positions.chess960,
     };
-    let mut reading = pgn::read(&movetext, start, dialect)?;
+    let mut reading = match pgn::read(&movetext, start, dialect) {
+        Err(fault) if may_be_a_name => {
+            let moves =
+                openings::with_name_as_moves(&movetext).map_err(|error| error.to_string())?;
+            // A name's own moves are in English letters.
+            let english = Dialect::typed(Some(Language::English));
+            pgn::read(&moves.ok_or(fault)?, Start::default(), english)?
+        }
+        read => read?,
+    };
     reading
         .doubts
         .extend(positions.dropped_rights.then_some(Doubt::CastlingRights));

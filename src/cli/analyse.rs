@@ -11,16 +11,11 @@ use super::{
     progress,
 };
 use crate::{
-    app::{
-        Workbench,
-        analyse::{AnalyseLine, AnalysePosition},
-        task::Task,
-    },
+    app::{Workbench, analyse::Analyse, task::Task},
     error::Error,
     report::{
-        format::{Format, Report, WithNotes},
+        format::{Format, WithNotes},
         line::AnalysedLine,
-        position::AnalysedPosition,
     },
 };
 
@@ -31,6 +26,9 @@ pub(super) struct Arguments {
     /// Analyse every position of the line, not only the last
     #[arg(short, long)]
     line: bool,
+    /// Forecast the mistakes of so many more plies, from 0 to 40 [default: 10 with -l, else 0]
+    #[arg(long, value_name = "PLIES")]
+    ahead: Option<usize>,
     /// List every move, not only the good ones
     #[arg(long)]
     all: bool,
@@ -69,26 +67,21 @@ pub(super) async fn run(arguments: Arguments, is_command: fn(&str) -> bool) -> O
     let workbench = Workbench::new(arguments.analysis.options()?);
     arguments.analysis.check_rating(&workbench)?;
     let analyser = workbench.analyser_noting(workbench.options(), &control.notes)?;
-    let (line, all_moves) = (&line, arguments.all);
-    let (analyses, analysis);
-    let report: &WithNotes<dyn Report> =
-        if arguments.line && (arguments.json || !line.moves().is_empty()) {
-            analyses = AnalyseLine(&analyser, line).run(&control).await?;
-            let found = AnalysedLine {
-                line,
-                analyses: &analyses,
-                all_moves,
-            };
-            &WithNotes::new(found, control.notes.texts())
-        } else {
-            analysis = AnalysePosition(&analyser, line).run(&control).await?;
-            let found = AnalysedPosition {
-                line,
-                analysis: &analysis,
-                all_moves,
-            };
-            &WithNotes::new(found, control.notes.texts())
-        };
+    let task = Analyse {
+        analyser: &analyser,
+        line: &line,
+        is_whole_line: arguments.line,
+        ahead: arguments.ahead,
+    };
+    let analysed = task.run(&control).await?;
+    let found = AnalysedLine {
+        line: &line,
+        analyses: &analysed.analyses,
+        is_whole_line: arguments.line,
+        forecast: analysed.forecast.as_ref(),
+        all_moves: arguments.all,
+    };
+    let report = &WithNotes::new(found, control.notes.texts());
     bar.finish_and_clear();
     let written = outputs.write(report, None, &control);
     workbench.shut_down().await;

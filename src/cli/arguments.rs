@@ -19,7 +19,7 @@ use crate::{
 
 #[derive(Args)]
 pub(super) struct PositionFlags {
-    /// Moves in SAN or UCI, as you find them, in one argument or many
+    /// Moves in SAN or UCI, as you find them, or an opening's name, in one argument or many
     moves: Vec<String>,
     /// Start from this FEN or Lichess analysis URL
     #[arg(short, long)]

@@ -30,9 +30,18 @@ pub(super) struct DocumentFlags {
     output: Option<PathBuf>,
     #[command(flatten)]
     force: ForceFlag,
+    #[arg(skip)]
+    allows_csv: bool,
 }
 
 impl DocumentFlags {
+    pub(super) fn allowing_csv(self) -> Self {
+        Self {
+            allows_csv: true,
+            ..self
+        }
+    }
+
     fn file(&self) -> Option<&Path> {
         (self.output.as_deref()).filter(|path| path.as_os_str() != "-")
     }
@@ -40,6 +49,7 @@ impl DocumentFlags {
     fn format(&self) -> Format {
         let by_ending = || match self.file()?.extension()?.to_str()? {
             ending if ending.eq_ignore_ascii_case("htm") => Some(Format::Html),
+            ending if self.allows_csv && ending.eq_ignore_ascii_case("csv") => Some(Format::Csv),
             ending => Format::from_str(ending, true).ok(),
         };
         let chosen = self.format.or(self.json.then_some(Format::Json));

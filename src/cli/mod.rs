@@ -5,6 +5,7 @@ mod arguments;
 mod audit;
 mod batch;
 mod cache;
+mod compare;
 mod console;
 mod document;
 mod drill;
@@ -14,6 +15,7 @@ mod find;
 mod logging;
 mod merge;
 mod moves;
+mod openings;
 mod opponent;
 mod output;
 mod perft;
@@ -38,6 +40,7 @@ use self::exit::Outcome;
 
 const EXAMPLES: &str = "\
 Examples:
+  line_sharpness compare \"King's Gambit\" \"Exchange French\"    which is sharper, and for whom
   line_sharpness 1.e4 c6 2.d4 d5 3.e5 Bf5 4.g4 Bg6 5.h4 h5    the position after these moves
   line_sharpness -l e4 e5 Bc4 Nc6 Qh5                         every position of the line
   line_sharpness -e stockfish -d 18 --all -f '4k3/8/8/8/8/8/4P3/4K3 w - -'";
@@ -56,6 +59,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Compare how sound and how sharp some lines or openings are
+    Compare(compare::Arguments),
+    /// Look up openings by name or ECO code
+    Openings(openings::Arguments),
     /// Build a small repertoire against an opponent, or against anyone of a rating
     Prepare(prepare::Arguments),
     /// Find what is wrong with a repertoire
@@ -103,6 +110,8 @@ pub fn run_command_line() -> ExitCode {
     cli.verbosity.start_logging();
     exit::code(match cli.command {
         None => exit::until_interrupted(analyse::run(cli.analyse, Command::has_subcommand)),
+        Some(Command::Compare(arguments)) => exit::block_on(compare::run(arguments)),
+        Some(Command::Openings(arguments)) => openings::run(arguments),
         Some(Command::Prepare(arguments)) => exit::block_on(prepare::run(arguments)),
         Some(Command::Audit(arguments)) => exit::block_on(audit::run(arguments)),
         Some(Command::Review(arguments)) => exit::block_on(review::run(arguments)),

@@ -4,6 +4,7 @@
 mod book;
 mod fit_evaluation;
 mod fold_tree;
+mod forecast;
 mod risk_terms;
 mod speed;
 mod train_prior;
@@ -19,6 +20,7 @@ pub fn run_lab() -> Result<(), Box<dyn Error>> {
         "classify" => speed::classes::classify(),
         "fit-evaluation" => fit_evaluation::run(arguments),
         "fold-tree" => fold_tree::run(arguments),
+        "forecast" => forecast::run(arguments),
         "replay" => speed::replay::run(),
         "risk-terms" => risk_terms::run(arguments),
         "sharpness" => speed::classes::sharpness(),

@@ -20,8 +20,8 @@ use crate::{
     report::{
         board::Diagram,
         format::{Format, WithNotes},
+        line::AnalysedLine,
         mistake::Mistake,
-        position::AnalysedPosition,
         style::{FAINT, STRONG, paint},
     },
     search::quick,
@@ -177,9 +177,11 @@ impl<C: Console> Referee<C> {
             Ok(Order::Sharp) => {
                 let look = self.console.look();
                 self.analyse().await.map(|analysis| {
-                    let position = AnalysedPosition {
+                    let position = AnalysedLine {
                         line: &Line::new(analysis.position().clone()),
-                        analysis: &analysis,
+                        analyses: &[analysis],
+                        is_whole_line: false,
+                        forecast: None,
                         all_moves: false,
                     };
                     WithNotes::new(position, Vec::new()).write(Format::Text, look)

@@ -193,7 +193,7 @@ impl<'a> Entries<'a> {
             format!("{} {}", fen::write(&before), moves.join(" "))
         });
         let link = (self.viewer).link(gap.part, &gap.path, &arrows(answer), beginning(&gap.answer));
-        let entry = Entry::new(paths.numbered(&gap.path))
+        let entry = Entry::new(paths.named(&gap.path))
             .detail(self.how_often(gap.part, gap.reach) + &suggestion(gap))
             .linked(link);
         Entry { addition, ..entry }

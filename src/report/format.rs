@@ -14,6 +14,9 @@ pub(crate) enum Format {
     Json,
     Pgn,
     Html,
+    /// Only a result that is one table has it.
+    #[cfg_attr(feature = "cli", value(skip))]
+    Csv,
 }
 
 /// Implementing this gives a study's result every format.
@@ -27,6 +30,11 @@ pub(crate) trait Report {
     /// The same for a chess program, if it has lines to give.
     fn pgn(&self, _notes: &[String]) -> Vec<Game> {
         Vec::new()
+    }
+
+    /// The same for a spreadsheet, if it is one table.
+    fn csv(&self) -> Option<String> {
+        None
     }
 }
 
@@ -65,7 +73,12 @@ impl<Found: Report + ?Sized> WithNotes<Found> {
             Format::Html => html::document(&document()),
             Format::Json if self.has_gap => json::as_incomplete(&self.found.json(notes)),
             Format::Json => self.found.json(notes),
-            Format::Pgn => write_study(&self.found.pgn(notes)),
+            Format::Pgn => {
+                let mut games = self.found.pgn(notes);
+                games.iter_mut().for_each(Game::name_opening);
+                write_study(&games)
+            }
+            Format::Csv => self.found.csv().unwrap_or_default(),
         }
     }
 }

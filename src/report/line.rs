@@ -1,14 +1,15 @@
-//! The report on every position of a line.
+//! The report on a line's end, or on every position of it.
 
 use serde::Serialize;
 
 use super::{
     document::{Block, Document, List, Section, Text},
+    forecast::{self, ForecastReport},
     format::Report,
     game::{self, JudgedGame},
     json,
     position::{
-        self, PositionReport, SCHEMA,
+        self, OpeningReport, PositionReport, SCHEMA,
         words::{self, Ply},
     },
     summary::{SideSummary, Top, Totals},
@@ -21,6 +22,7 @@ use crate::{
         side::{BySide, Side},
     },
     engine::evaluator::Work,
+    study::forecast::Forecast,
 };
 
 const HARDEST_POSITIONS: usize = 3;
@@ -42,23 +44,39 @@ const HARDEST_POSITIONS: usize = 3;
 #[non_exhaustive]
 pub struct LineReport {
     pub(crate) schema: u32,
+    /// The last named position that the line has passed.
+    pub(crate) opening: Option<OpeningReport>,
     /// One more than the line has moves.
     pub positions: Vec<PositionReport>,
     pub(crate) summary: BySide<SideSummary>,
+    /// From the line's end.
+    pub(crate) forecast: Option<ForecastReport>,
     /// What this report cost.
     pub work: Work,
 }
 
+/// A position's JSON, with the forecast from there if one was asked for.
+#[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
+pub(crate) struct PositionAndForecast {
+    #[serde(flatten)]
+    position: PositionReport,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    forecast: Option<ForecastReport>,
+}
+
 impl LineReport {
     /// `analyses` are those of the line's positions.
-    pub(crate) fn new(line: &Line, analyses: &[Analysis]) -> Self {
+    pub(crate) fn new(line: &Line, analyses: &[Analysis], forecast: Option<&Forecast>) -> Self {
         let plies = game::plies(analyses, line.moves());
         let totals = totals(&plies);
         let report = |ply: &Ply| PositionReport::new(ply.analysis, ply.played.flatten());
         Self {
             schema: SCHEMA,
+            opening: OpeningReport::at(&line.end()),
             positions: plies.iter().map(report).collect(),
             summary: BySide::new(|side| totals.summary(side)),
+            forecast: forecast.map(|forecast| ForecastReport::new(line, forecast)),
             work: analyses.iter().map(|analysis| analysis.work).sum(),
         }
     }
@@ -66,31 +84,53 @@ impl LineReport {
 
 pub(crate) struct AnalysedLine<'a> {
     pub line: &'a Line,
-    /// One more than the line has moves.
+    /// Of its end alone, or of every position.
     pub analyses: &'a [Analysis],
-    /// Each position's own report follows, with every move.
+    pub is_whole_line: bool,
+    pub forecast: Option<&'a Forecast>,
+    /// Each position's own report lists every move.
     pub all_moves: bool,
 }
 
 impl Report for AnalysedLine<'_> {
     fn document(&self) -> Document {
-        let mut lead = Vec::from_iter(self.analyses.first().map(words::method));
-        lead.push(format!("From {}", fen::write(self.line.start())));
-        let mut sections = vec![self.overview()];
-        if self.all_moves {
-            sections.extend(self.analyses.iter().map(|analysis| {
-                position::section(&Line::new(analysis.position().clone()), analysis, true)
-            }));
+        let mut document = Document::default();
+        let mut main = match self.analyses {
+            [end] => position::section(self.line, end, self.all_moves),
+            _ => {
+                document
+                    .lead
+                    .extend(self.analyses.first().map(words::method));
+                document
+                    .lead
+                    .push(format!("From {}", fen::write(self.line.start())));
+                self.overview()
+            }
+        };
+        if let Some((forecast, viewer)) = self.forecast.zip(main.viewer.as_mut()) {
+            (main.blocks).extend(forecast::blocks(self.line, forecast, viewer));
         }
-        Document {
-            lead,
-            sections,
-            ..Document::default()
+        document.sections.push(main);
+        if self.all_moves && self.analyses.len() > 1 {
+            document
+                .sections
+                .extend(self.analyses.iter().map(|analysis| {
+                    position::section(&Line::new(analysis.position().clone()), analysis, true)
+                }));
         }
+        document
     }
 
     fn json(&self, notes: &[String]) -> String {
-        json::line_with_notes(&LineReport::new(self.line, self.analyses), notes)
+        if self.is_whole_line {
+            let report = LineReport::new(self.line, self.analyses, self.forecast);
+            return json::line_with_notes(&report, notes);
+        }
+        let report = PositionAndForecast {
+            position: PositionReport::new(&self.analyses[0], None),
+            forecast: (self.forecast).map(|forecast| ForecastReport::new(self.line, forecast)),
+        };
+        json::line_with_notes(&report, notes)
     }
 }
 
@@ -118,8 +158,16 @@ impl AnalysedLine<'_> {
 
         let mut blocks = vec![Block::Table(table)];
         blocks.extend(list("Mistakes, the gravest first", mistakes.take()));
-        blocks.extend(Side::BOTH.map(|side| Block::Paragraph(totals.in_words(side, true))));
+        blocks.extend(
+            Side::BOTH.map(|side| Block::Paragraph(totals.in_words(side, self.forecast.is_none()))),
+        );
         blocks.extend(likeliest_trap(self.analyses).map(Block::Paragraph));
+        let opening = self
+            .line
+            .end()
+            .opening()
+            .filter(|_| self.forecast.is_none());
+        blocks.extend(opening.map(|opening| Block::Paragraph(forecast::opening_in_words(opening))));
         let hardest = list("The hardest other positions", hardest.take());
         blocks.push(Block::PageOnly(Vec::from_iter(hardest)));
         Section {

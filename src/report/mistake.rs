@@ -75,7 +75,8 @@ impl<'a> Mistake<'a> {
         format!("Better is {}.", notation::san(self.position, best))
     }
 
-    fn name(self) -> Text {
+    /// Such as "3... Nf6?".
+    pub(super) fn name(self) -> Text {
         let class = self.verdict.class;
         Text::of_class(
             class,

@@ -9,9 +9,11 @@ pub(crate) mod batch;
 pub(crate) mod board;
 #[cfg(feature = "server")]
 pub(crate) mod choices;
+pub(crate) mod compare;
 pub(crate) mod document;
 pub(crate) mod drill;
 pub(crate) mod find;
+mod forecast;
 pub(crate) mod format;
 mod game;
 pub(crate) mod json;
@@ -19,6 +21,8 @@ pub(crate) mod line;
 pub(crate) mod lines;
 pub(crate) mod mistake;
 mod mistake_pgn;
+#[cfg(feature = "cli")]
+pub(crate) mod openings;
 mod phrases;
 pub(crate) mod playthrough;
 pub(crate) mod position;
@@ -27,6 +31,7 @@ mod repertoire;
 #[cfg(feature = "cli")]
 pub(crate) mod retro;
 pub(crate) mod review;
+mod spreadsheet;
 pub(crate) mod style;
 mod summary;
 #[cfg(feature = "server")]

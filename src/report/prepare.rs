@@ -171,7 +171,7 @@ fn weak_spots(habits: &Habits, paths: Paths, viewer: &mut Viewer) -> Section {
             "That may be chance"
         };
         let games = spot.games;
-        Entry::new(paths.numbered(&spot.path))
+        Entry::new(paths.named(&spot.path))
             .detail(format!(
                 "They score {score} in {games} games ({low} to {high}). {certainty}."
             ))
@@ -248,6 +248,12 @@ fn add_lines(
             }
             text = text + " " + move_in_plan(last, false);
         };
+        // A name is given where it changes.
+        let opening = last
+            .after()
+            .opening()
+            .filter(|&opening| level == 0 || Some(opening) != node.state.opening());
+        text += opening.map(|opening| Text::faint(format!(" ({})", opening.name)));
         let entry = Entry::new(text).linked(viewer.link(REPERTOIRE, &last.path(), &[], &[]));
         entries.push(Entry { level, ..entry });
         if let Some(fork) = fork {

@@ -12,7 +12,7 @@ use crate::{
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 pub(crate) struct SideSummary {
     pub mean_sharpness: Option<f64>,
-    /// The index of its sharpest position, one that says something if there is any.
+    /// The index of its sharpest position, among those that pose a problem.
     pub sharpest_ply: Option<usize>,
     /// With a rating, the chance of no bad move in any of its positions.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,7 +39,7 @@ struct SideTotals {
 
 struct Sharpest {
     index: usize,
-    poses_a_problem: bool,
+
     sharpness: f64,
     name: String,
 }
@@ -83,16 +83,17 @@ impl Totals {
         };
         self.sharpness.add(sharpness);
         side.sharpness.add(sharpness);
-        let poses_a_problem = analysis.poses_a_problem();
-        let is_sharpest = (side.sharpest.as_ref()).is_none_or(|other| {
-            (poses_a_problem, sharpness) > (other.poses_a_problem, other.sharpness)
-        });
-        if is_sharpest {
+        let poses_a_problem = analysis.poses_a_problem() && !analysis.is_retreat();
+        let is_sharpest = (side.sharpest.as_ref()).is_none_or(|other| sharpness > other.sharpness);
+        if poses_a_problem && is_sharpest {
             side.sharpest = Some(Sharpest {
                 index,
-                poses_a_problem,
                 sharpness,
-                name: ply.name(),
+                name: if ply.played.is_some() {
+                    ply.name()
+                } else {
+                    "the end".to_owned()
+                },
             });
         }
     }

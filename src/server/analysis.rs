@@ -11,11 +11,11 @@ use super::{
 use crate::{
     analysis::Analysis,
     app::{
-        analyse::{AnalyseLine, AnalysePosition},
+        analyse::{Analyse, Analysed},
         task::Task,
     },
     engine::evaluator::Work,
-    report::{json, line::LineReport, position::PositionReport},
+    report::{format::Report, line::AnalysedLine},
 };
 
 pub(super) async fn position(caller: Caller, query: Body<Query>) -> Result<Response, ApiError> {
@@ -31,10 +31,11 @@ async fn answer(caller: &Caller, query: &Query, is_line: bool) -> Result<Respons
     let line = query.line(&control.notes)?;
     let options = query.analysis.options(daemon)?;
     let analyser = daemon.analyser(&options, &control)?;
+    let ahead = query.ahead;
     let engines = (&options.engine, &options.human_model);
     let (settings, notes) = (&analyser.settings, control.notes.texts());
     let question = format!(
-        "{is_line} {engines:?} {settings:?} {notes:?} {}",
+        "{is_line} {ahead:?} {engines:?} {settings:?} {notes:?} {}",
         line.signature()
     );
     if let Some(answer) = daemon.answers.get(&question) {
@@ -42,15 +43,26 @@ async fn answer(caller: &Caller, query: &Query, is_line: bool) -> Result<Respons
         return Ok(json_response(answer));
     }
     let _ticket = caller.admit()?;
-    let mut analyses = if is_line {
-        AnalyseLine(&analyser, &line).run(&control).await?
-    } else {
-        vec![AnalysePosition(&analyser, &line).run(&control).await?]
+    let task = Analyse {
+        analyser: &analyser,
+        line: &line,
+        is_whole_line: is_line,
+        ahead,
     };
+    let Analysed {
+        mut analyses,
+        forecast,
+    } = task.run(&control).await?;
     let notes = control.notes.texts();
-    let write = |analyses: &[Analysis]| match is_line {
-        true => json::line_with_notes(&LineReport::new(&line, analyses), &notes),
-        false => json::line_with_notes(&PositionReport::new(&analyses[0], None), &notes),
+    let write = |analyses: &[Analysis]| {
+        let found = AnalysedLine {
+            line: &line,
+            analyses,
+            is_whole_line: is_line,
+            forecast: forecast.as_ref(),
+            all_moves: false,
+        };
+        found.json(&notes)
     };
     let text = write(&analyses);
     let mut searches = 0;

@@ -20,6 +20,8 @@ use crate::{
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Query {
+    /// How many plies to forecast: 10 by default for a line, and none for a position.
+    pub ahead: Option<usize>,
     #[serde(flatten)]
     pub line: LineQuery,
     #[serde(flatten)]

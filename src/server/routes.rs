@@ -33,8 +33,7 @@ use super::{
 use crate::report::{
     choices::{Choice, Choices},
     json::Noted,
-    line::LineReport,
-    position::PositionReport,
+    line::{LineReport, PositionAndForecast},
     verdict::VerdictReport,
 };
 
@@ -73,7 +72,7 @@ fn table() -> Vec<Route> {
         Route::new("post", "/v1/position", analysis::position)
             .summary("Analyse the position after the moves")
             .takes::<Query>()
-            .gives::<Noted<PositionReport>>(),
+            .gives::<Noted<PositionAndForecast>>(),
         Route::new("post", "/v1/line", analysis::line)
             .summary("Analyse every position of the line")
             .takes::<Query>()

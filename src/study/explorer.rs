@@ -44,7 +44,7 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    pub(super) fn work(&self) -> Work {
+    pub(crate) fn work(&self) -> Work {
         self.work.total()
     }
 

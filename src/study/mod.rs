@@ -2,9 +2,11 @@
 
 pub(crate) mod audit;
 pub(crate) mod batch;
+pub(crate) mod compare;
 pub(crate) mod drill;
 pub(crate) mod explorer;
 pub(crate) mod find;
+pub(crate) mod forecast;
 mod graph;
 pub(crate) mod line;
 pub(crate) mod prepare;

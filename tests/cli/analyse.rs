@@ -107,10 +107,10 @@ fn a_third_repetition_scores_zero_for_the_side_that_is_winning() {
 #[test]
 fn a_line_agrees_with_its_positions_on_any_number_of_engines() {
     let sandbox = Sandbox::new();
-    let line = without_work(sandbox.json("-d 10 -l -j 1 e4 f5 Qh5+ g6"));
+    let line = without_work(sandbox.json("-d 10 -l --ahead 0 -j 1 e4 f5 Qh5+ g6"));
     assert_eq!(
         line,
-        without_work(Sandbox::new().json("-d 10 -l -j 4 e2e4 f7f5 d1h5 g7g6"))
+        without_work(Sandbox::new().json("-d 10 -l --ahead 0 -j 4 e2e4 f7f5 d1h5 g7g6"))
     );
     let positions = items(&line["positions"]);
     assert_eq!(positions.len(), 5);
@@ -124,7 +124,10 @@ fn a_line_agrees_with_its_positions_on_any_number_of_engines() {
         line["summary"]["black"]["mean_sharpness"],
         positions[1]["sharpness"]
     );
-    assert_eq!(items(&sandbox.json("-d 2 -l")["positions"]).len(), 1);
+    assert_eq!(
+        items(&sandbox.json("-d 2 -l --ahead 0")["positions"]).len(),
+        1
+    );
 }
 
 #[test]
@@ -166,7 +169,7 @@ fn the_text_report_has_every_part_and_no_colour_in_a_pipe() {
             .text("-d 6 --all e4 e5 Bc4 Nc6 Qh5")
             .contains("g8f6")
     );
-    let table = sandbox.text("-d 6 -l f3 e5 g4 Qh4");
+    let table = sandbox.text("-d 6 -l --ahead 0 f3 e5 g4 Qh4");
     for part in [
         "2. g4      bad",
         "only move",

@@ -62,7 +62,7 @@ fn a_row_is_the_report_of_its_position_with_its_source() {
     found
         .iter_mut()
         .for_each(|row| drop(row.as_object_mut().unwrap().remove("source")));
-    let line = Sandbox::new().json("-d 4 -l e4 e5 Qh5 Ke7 Qxe5");
+    let line = Sandbox::new().json("-d 4 -l --ahead 0 e4 e5 Qh5 Ke7 Qxe5");
     assert_eq!(
         without_work(found[..6].into()),
         without_work(line["positions"].clone())

@@ -72,7 +72,7 @@ fn a_cached_answer_is_the_fresh_one_whatever_ran_before() {
 #[test]
 fn the_same_search_in_flight_is_made_once() {
     // Each position but the first is also a move of the one before.
-    let line = Sandbox::new().json("-d 5 -l --no-cache e4 e5");
+    let line = Sandbox::new().json("-d 5 -l --ahead 0 --no-cache e4 e5");
     let past_a_spike = 1;
     assert_eq!(line["work"]["searches"], 1 + 20 + 20 + 29 + past_a_spike);
 }
@@ -142,7 +142,7 @@ fn processes_share_a_new_file() {
 
 #[test]
 fn a_kill_loses_only_unfinished_searches() {
-    let (sandbox, arguments) = (Sandbox::new(), "-d 8 -l e4 e5 Nf3 Nc6 Bb5 a6 Ba4");
+    let (sandbox, arguments) = (Sandbox::new(), "-d 8 -l --ahead 0 e4 e5 Nf3 Nc6 Bb5 a6 Ba4");
     let mut running = sandbox
         .command(&format!("{arguments} -j 1 --cache c"))
         .stdout(Stdio::null())
@@ -238,7 +238,7 @@ fn a_cache_that_cannot_be_written_costs_a_warning() {
 #[test]
 fn a_limit_on_file_size_costs_a_warning() {
     let sandbox = Sandbox::new();
-    let arguments = "-d 4 -l e4 e5 Nf3";
+    let arguments = "-d 4 -l --ahead 0 e4 e5 Nf3";
     let program = env!("CARGO_BIN_EXE_line_sharpness");
     let limited =
         format!("ulimit -f 128; exec {program:?} {arguments} --config /dev/null --cache c --json");
@@ -309,8 +309,9 @@ fn the_size_stays_under_its_cap() {
         "line_sharpness/engines.toml",
         "cache = { path = '~/small', max_megabytes = 0.06 }",
     );
-    let searches =
-        number(&sandbox.json("-d 6 -l e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7")["work"]["searches"]);
+    let searches = number(
+        &sandbox.json("-d 6 -l --ahead 0 e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7")["work"]["searches"],
+    );
     assert!(sandbox.path("small").metadata().unwrap().len() <= 62_000);
     assert!((20..searches as u64 - 50).contains(&stored_searches(&sandbox, "small")));
 }

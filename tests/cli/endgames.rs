@@ -111,8 +111,9 @@ fn no_format_shows_a_table_win_as_pawns() {
 
 #[test]
 fn a_table_win_that_is_thrown_away_says_how_whatever_the_thresholds() {
-    let arguments =
-        format!("-l -e builtin -d 2 --ok 11 --bad 12 --syzygy tables {ROOK_ATTACKED} Kg1");
+    let arguments = format!(
+        "-l --ahead 0 -e builtin -d 2 --ok 11 --bad 12 --syzygy tables {ROOK_ATTACKED} Kg1"
+    );
     let played = &with_rook_tables().json(&arguments)["positions"][0]["played"];
     assert_eq!(played["class"], "bad");
     assert_eq!(
@@ -125,7 +126,8 @@ fn a_table_win_that_is_thrown_away_says_how_whatever_the_thresholds() {
 fn no_search_overrules_a_move_that_reaches_the_tables() {
     // The built-in engine has no tables, and counts the rook as five pawns or so.
     let sandbox = with_rook_tables();
-    let line = sandbox.json("-l -e builtin -d 3 --syzygy tables -f '8/8/8/8/8/k7/7n/6RK w' Re1");
+    let line =
+        sandbox.json("-l --ahead 0 -e builtin -d 3 --syzygy tables -f '8/8/8/8/8/k7/7n/6RK w' Re1");
     let before = &line["positions"][0];
     assert_eq!(entry(before, "Kxh2")["eval"]["cp"], 20_000);
     assert_eq!(

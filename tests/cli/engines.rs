@@ -22,7 +22,8 @@ fn works_with(engine: &str, name: &str, chess960: bool) {
         without_work(Sandbox::new().json(&format!("{back_rank} -j 3")))
     );
     assert_eq!(
-        sandbox.json(&format!("-e {engine} -d 6 -l e4 f5 Qh5"))["positions"][3]["moves"][0]["san"],
+        sandbox.json(&format!("-e {engine} -d 6 -l --ahead 0 e4 f5 Qh5"))["positions"][3]["moves"]
+            [0]["san"],
         "g6"
     );
     assert!(

@@ -2,7 +2,7 @@
 
 use crate::sandbox::{Sandbox, stockfish, wait_until, without_notes, without_work};
 
-const ANALYSIS: &str = "-d 6 -l --no-cache e4 e5 Nf3";
+const ANALYSIS: &str = "-d 6 -l --ahead 0 --no-cache e4 e5 Nf3";
 
 /// The second host runs only while the file `up` is there, and then leaves the file `started`.
 fn with_hosts(second_engine: &str) -> Sandbox {
@@ -39,7 +39,10 @@ fn hosts_give_the_local_result_and_one_that_is_down_costs_a_warning() {
 #[test]
 fn a_host_is_tried_again() {
     let sandbox = with_hosts("stockfish");
-    let mut running = sandbox.command("-d 40 -q -l e4 e5").spawn().unwrap();
+    let mut running = sandbox
+        .command("-d 40 -q -l --ahead 0 e4 e5")
+        .spawn()
+        .unwrap();
     wait_until("the host fails", || sandbox.path("tried").exists());
     std::thread::sleep(std::time::Duration::from_millis(300));
     sandbox.write("up", "");

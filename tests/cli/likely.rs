@@ -40,7 +40,7 @@ fn an_unlikely_move_is_judged_when_it_is_played_and_leaves_the_risk_alone() {
     let sandbox = Sandbox::new();
     let command = format!("-d 6 --rating 1400 --likely {ITALIAN}");
     let alone = sandbox.json(&command);
-    let line = sandbox.json(&format!("-l {command} Ba3"));
+    let line = sandbox.json(&format!("-l --ahead 0 {command} Ba3"));
     let position = &line["positions"][7];
     assert_eq!(entry(position, "Ba3")["class"], "bad");
     assert_eq!(position["risk"]["blunder"], alone["risk"]["blunder"]);

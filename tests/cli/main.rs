@@ -9,6 +9,7 @@ mod budget;
 mod builtin;
 mod cache;
 mod checkpoints;
+mod compare;
 mod daemon;
 mod discovery;
 mod drill;

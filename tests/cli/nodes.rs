@@ -16,7 +16,7 @@ fn each_command_searches_by_nodes_alone() {
     sandbox.write("positions", ENDING);
     for command in [
         format!("-f '{ENDING}'"),
-        format!("-l -f '{ENDING}' e4"),
+        format!("-l --ahead 0 -f '{ENDING}' e4"),
         "batch positions".to_owned(),
         format!("find --side white --plies 2 -f '{ENDING}'"),
         format!("play --white faulty --black human -f '{ENDING}'"),

@@ -67,7 +67,8 @@ fn a_club_player_sees_fools_mate() {
 
 #[test]
 fn a_line_gets_each_sides_chance_of_no_bad_move() {
-    let line = Sandbox::new().json("-d 6 -l --rating 1500 --time-control 180+2 e4 e5 Qh5");
+    let line =
+        Sandbox::new().json("-d 6 -l --ahead 0 --rating 1500 --time-control 180+2 e4 e5 Qh5");
     let safe = |ply: usize| 1.0 - number(&line["positions"][ply]["risk"]["blunder"]);
     assert!((number(&line["summary"]["black"]["clean_chance"]) - safe(1) * safe(3)).abs() < 1e-5);
     assert_eq!(line["positions"][0]["risk"]["time_control"], "180+2");

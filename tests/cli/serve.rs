@@ -15,10 +15,11 @@ const ENDLESS: &str = r#"{"depth": 99}"#;
 fn answers_are_those_of_the_command_line() {
     let sandbox = Sandbox::new();
     let daemon = Daemon::start(&sandbox, "");
-    let body = r#"{"moves": ["e4", "e7e5"], "depth": 6, "rating": 1400}"#;
+    let body = r#"{"moves": ["e4", "e7e5"], "depth": 6, "rating": 1400, "ahead": 1}"#;
     for (route, flag) in [("position", ""), ("line", "-l")] {
-        let expected =
-            without_work(Sandbox::new().json(&format!("{flag} -d 6 --rating 1400 e4 e5")));
+        let expected = without_work(
+            Sandbox::new().json(&format!("{flag} -d 6 --ahead 1 --rating 1400 e4 e5")),
+        );
         let [first, again] =
             [(); 2].map(|()| daemon.ask(&format!("POST /v1/{route}"), body).json());
         assert_eq!(again["work"]["searches"], 0);

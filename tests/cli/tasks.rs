@@ -65,6 +65,15 @@ fn a_batch_gives_each_format() {
 }
 
 #[test]
+fn compare_gives_each_format() {
+    let body =
+        json!({"task": "compare", "lines": ["Danish Gambit", ENDING], "ahead": 2, "depth": 3});
+    let command = format!("compare 'Danish Gambit' '{ENDING}' --ahead 2 -d 3");
+    let formats = ["json", "text", "csv", "pgn", "html"].map(|format| (format, format));
+    assert_same_results(&Sandbox::new(), &command, &body, &formats);
+}
+
+#[test]
 fn find_gives_each_format() {
     let body = json!({"task": "find", "fen": ENDING, "side": "white", "plies": 2, "top": 2, "max_loss": 1, "depth": 4});
     let command = format!("find -f '{ENDING}' --side white --plies 2 --top 2 --max-loss 1 -d 4");

@@ -9,7 +9,7 @@ const OPERA: &str = "4kb1r/p2r1ppp/4qn2/1B2p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 2 15"
 const SCHOLARS_MATE: &str = "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. d3 *";
 
 fn played(sandbox: &Sandbox, arguments: &str) -> Value {
-    sandbox.json(&format!("-l {arguments}"))["positions"][0]["played"].take()
+    sandbox.json(&format!("-l --ahead 0 {arguments}"))["positions"][0]["played"].take()
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn the_risk_is_the_same_whichever_move_is_played() {
     let fen = "r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR b KQkq - 3 3";
     let alone = sandbox.json(&format!("-d 8 --rating 1200 -f '{fen}'"))["risk"].take();
     for san in ["g6", "Qf6", "Nh6", "d5", "Nf6", "a5"] {
-        let mut line = sandbox.json(&format!("-l -d 8 --rating 1200 -f '{fen}' {san}"));
+        let mut line = sandbox.json(&format!("-l --ahead 0 -d 8 --rating 1200 -f '{fen}' {san}"));
         let mut risk = line["positions"][0]["risk"].take();
         let miss = risk.as_object_mut().unwrap().shift_remove("miss");
         assert_eq!(risk, alone, "{san}");
@@ -117,7 +117,7 @@ fn every_format_says_why_a_move_is_a_mistake() {
             "{written}"
         );
     }
-    let text = sandbox.text("-l -d 6 e4 e5 Bc4 Nc6 Qh5 Nf6");
+    let text = sandbox.text("-l --ahead 0 -d 6 e4 e5 Bc4 Nc6 Qh5 Nf6");
     assert!(text.contains("3... Nf6? allows Qxf7#") && text.contains("). Better is"));
     let report = sandbox.json("-d 6 --rating 1000 e4 e5 Bc4 Nc6 Qh5");
     assert_eq!(entry(&report, "Nf6")["line"], json!(["Qxf7#"]));
@@ -151,4 +151,24 @@ fn annotating_again_replaces_the_engines_lines_and_keeps_those_that_the_user_has
             .replace('\n', " ")
             .contains("Remember this!")
     );
+}
+
+#[test]
+fn a_refutation_is_the_best_move_of_the_next_position() {
+    let sandbox = Sandbox::new();
+    let fen = "r1bqk2r/ppp2ppp/2p2n2/2b5/4P3/3P4/PPP2PPP/RNBQKB1R w KQkq - 1 6";
+    sandbox.write("game.pgn", format!("[FEN \"{fen}\"]\n\n6. Bg5 *\n"));
+    let line = sandbox.json(&format!("-l --ahead 0 --rating 1600 -f '{fen}' Bg5"));
+    let rows =
+        crate::sandbox::json_lines(&sandbox.text("batch game.pgn --rating 1600 --format jsonl"));
+    for positions in [crate::sandbox::items(&line["positions"]), &rows] {
+        assert_eq!(positions[1]["moves"][0]["san"], "Nxe4");
+        assert_eq!(positions[0]["played"]["line"][0], "Nxe4");
+    }
+}
+
+#[test]
+fn a_spike_in_the_positions_score_makes_no_mistake_of_a_book_move() {
+    let report = Sandbox::new().json("-l --ahead 0 -d 7 e4 Nf6 e5 Nd5 d4 d6 Nf3");
+    assert_eq!(report["positions"][6]["played"]["class"], "ok");
 }

@@ -51,7 +51,7 @@ fn a_position() {
 #[test]
 fn a_line() {
     let sandbox = with_the_same_engine();
-    let plain = format!("-l -f '{BACK_RANK}' Ra3 Rd8 -d 6");
+    let plain = format!("-l -f '{BACK_RANK}' Ra3 Rd8 -d 6 --ahead 2");
     assert_snapshot!("line_plain_text", sandbox.text(&plain));
 
     let full = format!("{plain} --rating 1500 --time-control 180+2 --metrics");

@@ -5,6 +5,7 @@ pub(crate) mod engine_line;
 mod game;
 mod graft;
 mod lexer;
+mod opening_tags;
 mod parser;
 mod reading;
 pub(crate) mod result;

@@ -1,9 +1,6 @@
 //! One position to a row, for spreadsheets.
 
-use std::{
-    borrow::Cow,
-    io::{self, Write},
-};
+use std::io::{self, Write};
 
 use super::{
     jsonl::AsObject,
@@ -11,14 +8,12 @@ use super::{
 };
 use crate::{
     analysis::{Analysis, Verdict},
-    chess::{
-        continuation, fen, notation,
-        score::{Eval, Outcome},
-    },
+    chess::{continuation, fen, notation, openings::Opening, score::Outcome},
     report::{
         lines,
         mistake::{self, Loss},
         position::words,
+        spreadsheet::{cell, eval_cells, write_row},
     },
     study::batch::PlannedPosition,
 };
@@ -50,13 +45,15 @@ const ANALYSIS: [&str; 21] = [
 /// Holds, as JSON, the fields that the first record did not have.
 const OTHER_FIELDS: &str = "other_fields";
 /// These come last, so that every other column keeps its place.
-const IN_WORDS: [&str; 6] = [
+const IN_WORDS: [&str; 8] = [
     "played_why",
     "played_themes",
     "played_line",
     "path_moves",
     "table_result",
     "played_table_result",
+    "opening_eco",
+    "opening_name",
 ];
 
 #[derive(Default)]
@@ -146,7 +143,12 @@ impl Csv {
         let played = analysis.and_then(|analysis| analysis.verdict_on(planned.played??));
         let figures =
             (analysis.map(|analysis| analysis_cells(analysis, played))).unwrap_or_default();
-        let in_words = cells_in_words(analysis, played, read.variation(planned));
+        let in_words = cells_in_words(
+            analysis,
+            played,
+            read.variation(planned),
+            planned.state.opening(),
+        );
         let cells = [&place[..], &figures, &self.carried_cells, &in_words];
         write_row(cells.into_iter().flatten().map(String::as_str), out)
     }
@@ -177,56 +179,11 @@ fn write_header(carried: &[String], out: &mut dyn Write) -> io::Result<()> {
     )
 }
 
-/// In one piece, so that a kill leaves no half row.
-fn write_row<'a>(cells: impl Iterator<Item = &'a str>, out: &mut dyn Write) -> io::Result<()> {
-    let mut row = csv::WriterBuilder::new()
-        .buffer_capacity(1024)
-        .from_writer(Vec::new());
-    for cell in cells {
-        row.write_field(&*as_text(&without_controls(cell)))?;
-    }
-    row.write_record(None::<&str>)?;
-    row.flush()?;
-    out.write_all(row.get_ref())
-}
-
-/// A quoted cell may hold tabs and line breaks. Other controls would drive a terminal or end the file.
-fn without_controls(cell: &str) -> Cow<'_, str> {
-    let is_unsafe = |c: char| crate::text::is_control(c) && c != '\t' && c != '\n';
-    if cell.contains(is_unsafe) {
-        cell.replace(is_unsafe, " ").into()
-    } else {
-        cell.into()
-    }
-}
-
-/// An apostrophe keeps a spreadsheet from running a cell as a formula. A number needs none.
-fn as_text(cell: &str) -> Cow<'_, str> {
-    let is_number = || {
-        cell.strip_prefix('-').is_some_and(|digits| {
-            digits.parse::<f64>().is_ok()
-                && digits
-                    .bytes()
-                    .all(|byte| byte.is_ascii_digit() || byte == b'.')
-        })
-    };
-    if (cell.starts_with('\t') || cell.trim_start().starts_with(['=', '+', '-', '@']))
-        && !is_number()
-    {
-        format!("'{cell}").into()
-    } else {
-        cell.into()
-    }
-}
-
-fn cell(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
-}
-
 fn cells_in_words(
     analysis: Option<&Analysis>,
     played: Option<&Verdict>,
     variation: Option<String>,
+    opening: Option<&Opening>,
 ) -> [String; IN_WORDS.len()] {
     let why = played.and_then(|played| played.why.as_ref());
     let themes = why.iter().flat_map(|why| &why.themes);
@@ -250,6 +207,8 @@ fn cells_in_words(
         variation,
         analysis.and_then(words::table_result).map(name),
         played.and_then(mistake::table_result).map(name),
+        opening.map(|opening| opening.eco.to_owned()),
+        opening.map(|opening| opening.name.to_owned()),
     ]
     .map(Option::unwrap_or_default)
 }
@@ -258,12 +217,7 @@ fn analysis_cells(analysis: &Analysis, played: Option<&Verdict>) -> [String; ANA
     let counts = analysis.counts();
     let risk = analysis.risk.as_ref();
     let metrics = analysis.metrics;
-    let (pawns, mate) = match analysis.eval() {
-        Some(eval) if eval.is_from_tables() => (None, None),
-        Some(Eval::Cp(centipawns)) => (Some(f64::from(centipawns) / 100.0), None),
-        Some(Eval::Mate(moves)) => (None, Some(moves)),
-        None => (None, None),
-    };
+    let [pawns, mate] = eval_cells(analysis.eval());
     [
         cell(played.map(|played| played.class.name())),
         cell(played.and_then(|played| Loss::of(played).units())),
@@ -273,8 +227,8 @@ fn analysis_cells(analysis: &Analysis, played: Option<&Verdict>) -> [String; ANA
                 .map(|best| notation::san(analysis.position(), best.legal)),
         ),
         format!("{:?}", analysis.status()).to_lowercase(),
-        cell(pawns),
-        cell(mate),
+        pawns,
+        mate,
         counts.legal.to_string(),
         counts.ok.to_string(),
         counts.inaccurate.to_string(),

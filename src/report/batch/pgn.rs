@@ -73,6 +73,7 @@ impl Writer for Annotated {
             annotation::add(&mut game.main_line.introduction, commands);
         }
         self.annotate(&mut game.main_line, at_start.as_deref(), "", 0);
+        game.name_opening();
         write!(out, "{}", pgn::Export(&game))
     }
 }

@@ -1,10 +1,13 @@
 //! A record's section: each side's mistakes and hardest positions, gathered as they pass.
 
 use crate::{
-    chess::side::{BySide, Side},
+    chess::{
+        openings::Opening,
+        side::{BySide, Side},
+    },
     report::{
         batch::writer::ReadRecord,
-        document::{Block, Entry, Link, List, Section},
+        document::{Block, Entry, Link, List, Section, Text},
         game::{self, JudgedGame},
         phrases::count,
         position::{
@@ -25,6 +28,8 @@ pub(super) struct RecordSection {
     /// Only a page has the board, which for a large repertoire takes much memory.
     game: Option<JudgedGame>,
     method: Option<String>,
+    /// That of the main line.
+    opening: Option<&'static Opening>,
     sides: BySide<Notable>,
     /// A record of one position says all that it has here.
     single: Option<Single>,
@@ -54,6 +59,7 @@ impl RecordSection {
             totals: Totals::default(),
             game: is_for_a_page.then(|| JudgedGame::new(&record.record.game)),
             method: None,
+            opening: record.record.game.line().end().opening(),
             sides: BySide::new(|_| Notable {
                 mistakes: Vec::new(),
                 hardest: Top::new(HARDEST_FOR_EACH_SIDE),
@@ -118,7 +124,10 @@ impl RecordSection {
         if let Some(viewer) = viewer.as_mut().filter(|_| sides == [Side::Black]) {
             viewer.games[0].see_from(Side::Black);
         }
-        let mut blocks = Vec::new();
+        let mut blocks = Vec::from_iter(
+            self.opening
+                .map(|opening| Block::Paragraph(Text::faint(opening))),
+        );
         if let Some(single) = self.single.take() {
             blocks.push(Block::List(List::new(single.entries).with_boards(0)));
             blocks.push(Block::PageOnly(single.on_the_page));

@@ -7,6 +7,7 @@ use serde_json::{Map, json};
 
 use super::{
     model::{Block, Cell, Column, Document, Entry, Link, List, Section, Viewer},
+    plot,
     text::{Span, Text, Tone},
 };
 use crate::report::json;

@@ -2,10 +2,12 @@
 
 pub(crate) mod html;
 mod model;
+mod plot;
 pub(crate) mod terminal;
 mod text;
 
 pub(crate) use self::{
     model::{Block, Cell, Column, Document, Entry, Link, List, Section, Table, Viewer},
+    plot::{Plot, PlotPoint},
     text::{Text, Tone},
 };

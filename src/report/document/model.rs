@@ -3,7 +3,7 @@
 use serde::Serialize;
 use shakmaty::Move;
 
-use super::text::Text;
+use super::{plot::Plot, text::Text};
 use crate::{
     chess::notation,
     metric::classify::Class,
@@ -55,6 +55,8 @@ pub(crate) enum Block {
     Fields(Vec<(&'static str, Text)>),
     Table(Table),
     List(List),
+    /// Only a page draws it.
+    Plot(Plot),
     /// What a terminal has no room for.
     PageOnly(Vec<Block>),
 }

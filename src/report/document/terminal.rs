@@ -104,7 +104,7 @@ fn block(block: &Block, look: Look) -> Vec<String> {
         }
         Block::Table(rows) => table(rows, look),
         Block::List(entries) => list(entries, look),
-        Block::PageOnly(_) => Vec::new(),
+        Block::PageOnly(_) | Block::Plot(_) => Vec::new(),
     }
 }
 

@@ -1,17 +1,12 @@
 //! The document of one position: its figures, its traps and its moves.
 
-use super::{
-    json::PositionReport,
-    words::{self, Ply},
-};
+use super::words::{self, Ply};
 use crate::{
     analysis::{Analysis, Metrics, Risk, Verdict},
     chess::{fen, line::Line, notation, pgn::Game, score::Eval},
     metric::classify::Class,
     report::{
-        document::{Block, Cell, Column, Document, Link, Section, Table, Text, Viewer},
-        format::Report,
-        json,
+        document::{Block, Cell, Column, Link, Section, Table, Text, Viewer},
         lines::with_its_line,
         mistake::loss_in_short,
         phrases::percent,
@@ -36,26 +31,6 @@ const COLUMNS: &[Column] = &[
 type Fields = Vec<(&'static str, Text)>;
 
 /// The position at the end of a line.
-pub(crate) struct AnalysedPosition<'a> {
-    pub line: &'a Line,
-    pub analysis: &'a Analysis,
-    /// A terminal lists every move, and not only the good ones.
-    pub all_moves: bool,
-}
-
-impl Report for AnalysedPosition<'_> {
-    fn document(&self) -> Document {
-        Document {
-            sections: vec![section(self.line, self.analysis, self.all_moves)],
-            ..Document::default()
-        }
-    }
-
-    fn json(&self, notes: &[String]) -> String {
-        json::line_with_notes(&PositionReport::new(self.analysis, None), notes)
-    }
-}
-
 pub(crate) fn section(line: &Line, analysis: &Analysis, all_moves: bool) -> Section {
     let mut blocks = vec![
         Block::Diagram(fen::write(analysis.position())),
@@ -102,6 +77,13 @@ fn fields(analysis: &Analysis) -> Fields {
         ("FEN", words::fen_of(analysis)),
         ("Engine", analysis.engine.as_str().into()),
     ];
+    fields.splice(
+        1..1,
+        analysis
+            .state
+            .opening()
+            .map(|opening| ("Opening", opening.to_string().into())),
+    );
     let Some(eval) = analysis.eval() else {
         let status = format!("{}. A finished game has no sharpness.", ply.status());
         fields.push(("Status", status.into()));

@@ -10,7 +10,7 @@ use crate::{
         continuation, fen, notation,
         score::{Eval, Outcome},
         side::Side,
-        state::Status,
+        state::{GameState, Status},
     },
     engine::evaluator::{Limit, Work},
     human::{Player, scale::Rating},
@@ -48,6 +48,8 @@ pub struct PositionReport {
     pub(crate) settings: ReportSettings,
     /// The position.
     pub fen: String,
+    /// The last named position that the game has passed.
+    pub(crate) opening: Option<OpeningReport>,
     pub(crate) turn: Side,
     /// Whether the game goes on.
     pub status: Status,
@@ -219,6 +221,26 @@ pub(crate) enum Played {
     },
 }
 
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(
+    feature = "server",
+    derive(schemars::JsonSchema),
+    schemars(rename = "Opening")
+)]
+pub(crate) struct OpeningReport {
+    eco: String,
+    name: String,
+}
+
+impl OpeningReport {
+    pub(crate) fn at(state: &GameState) -> Option<Self> {
+        state.opening().map(|opening| Self {
+            eco: opening.eco.to_owned(),
+            name: opening.name.to_owned(),
+        })
+    }
+}
+
 impl Played {
     /// `None` is a null move.
     pub(crate) fn unscored(position: &Chess, played: Option<Move>) -> Self {
@@ -252,6 +274,7 @@ impl PositionReport {
                 movetime,
             },
             fen: fen::write(analysis.position()),
+            opening: OpeningReport::at(&analysis.state),
             turn: analysis.turn(),
             status: analysis.status(),
             eval: analysis.eval(),

@@ -4,9 +4,9 @@ mod document;
 mod json;
 pub(super) mod words;
 
+pub(crate) use self::json::SCHEMA;
 pub use self::json::{MoveReport, PositionReport, Risk};
-pub(crate) use self::{document::AnalysedPosition, json::SCHEMA};
 pub(super) use self::{
     document::{class_cell, eval_cell, loss_cell, move_table, section, show_choices},
-    json::{MistakeReport, Played, Trap, time_control},
+    json::{MistakeReport, OpeningReport, Played, Trap, time_control},
 };

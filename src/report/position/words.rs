@@ -4,22 +4,14 @@ use shakmaty::{Chess, Move};
 
 use crate::{
     analysis::{Analysis, Risk, Verdict},
-    chess::{
-        fen, notation,
-        score::{Eval, Outcome},
-        side::Side,
-        state::Status,
-    },
+    chess::{fen, notation, score::Outcome, side::Side, state::Status},
     engine::evaluator::Limit,
     human::COVERED_RATINGS,
-    metric::{
-        classify::{Class, Flag},
-        stakes,
-    },
+    metric::classify::{Class, Flag},
     report::{
         document::{Text, Tone},
         mistake::{self, Mistake},
-        phrases::percent,
+        phrases::{out_of_100, percent},
     },
 };
 
@@ -222,11 +214,7 @@ pub(crate) fn sharpness_bar(analysis: &Analysis) -> Text {
 
 /// White's winning chance, out of 100.
 pub(crate) fn lead(analysis: &Analysis) -> u8 {
-    match (analysis.status(), analysis.turn()) {
-        (Status::Checkmate, Side::White) => 0,
-        (Status::Checkmate, Side::Black) => 100,
-        _ => stakes::winning_chance(analysis.eval().unwrap_or(Eval::Cp(0))).round() as u8,
-    }
+    out_of_100(analysis.white_chance())
 }
 
 /// For the side to move.

@@ -10,7 +10,7 @@ use crate::{
     human::scale::Rating,
     metric::{classify::Class, rounded},
     motif::Reason,
-    report::position::{MistakeReport, MoveReport, SCHEMA, time_control},
+    report::position::{MistakeReport, MoveReport, OpeningReport, SCHEMA, time_control},
     study::repertoire::{MoveInTree, Opponent, RepertoireTree, TreeMove, TreeNode},
 };
 
@@ -53,6 +53,7 @@ struct OpponentEntry {
 struct TreePosition {
     path: Vec<String>,
     fen: String,
+    opening: Option<OpeningReport>,
     turn: Side,
     reach: f64,
     moves: Vec<TreeMoveEntry>,
@@ -178,6 +179,7 @@ impl TreePosition {
         Self {
             path: paths.sans(&node.path),
             fen: fen::write(position),
+            opening: OpeningReport::at(&node.state),
             turn: position.turn().into(),
             reach: chance(node.reach),
             moves: node.choices.iter().map(entry).collect(),

@@ -4,10 +4,10 @@ use shakmaty::{Chess, Move};
 
 use crate::{
     analysis::Verdict,
-    chess::{continuation, pgn::Game, side::Side},
+    chess::{continuation, pgn::Game, side::Side, state::GameState},
     metric::classify::Class,
     report::{
-        document::{Entry, List, Viewer},
+        document::{Entry, List, Text, Viewer},
         lines::{self, numbered, with_its_line},
         mistake::Mistake,
         phrases::{count, percent},
@@ -44,6 +44,21 @@ impl<'a> Paths<'a> {
         numbered(self.start, path)
     }
 
+    /// Such as " (Sicilian Defense: Najdorf Variation)", by the last named position on the way.
+    pub(crate) fn opening(self, path: &[Move]) -> Text {
+        let end = (path.iter()).fold(GameState::new(self.start.clone()), |state, &played| {
+            state.after(played)
+        });
+        (end.opening())
+            .map(|opening| Text::faint(format!(" ({})", opening.name)))
+            .into()
+    }
+
+    /// The moves, and the opening's name.
+    pub(crate) fn named(self, path: &[Move]) -> Text {
+        Text::from(self.numbered(path)) + self.opening(path)
+    }
+
     /// Move orders that reach one position and go on differently.
     pub(crate) fn contrasted(self, paths: &[Vec<Move>]) -> String {
         let orders: Vec<String> = paths.iter().map(|path| self.numbered(path)).collect();
@@ -63,7 +78,7 @@ impl<'a> Paths<'a> {
     pub(crate) fn mistake(self, path: &[Move], verdict: &Verdict, how_often: &str) -> Entry {
         let position = self.before_last(path);
         let mistake = Mistake::new(&position, verdict);
-        Entry::new(mistake.headline_after(self.start, path))
+        Entry::new(mistake.headline_after(self.start, path) + self.opening(path))
             .detail(format!("{how_often} {}", mistake.details()))
     }
 

@@ -10,7 +10,7 @@ use crate::{
     human::scale::Rating,
     input::left_out::LeftOut,
     metric::rounded,
-    report::position::{MistakeReport, SCHEMA},
+    report::position::{MistakeReport, OpeningReport, SCHEMA},
     study::review::{Advice, Comparison, Place, Recurrence, Review, Topic},
 };
 
@@ -104,6 +104,7 @@ struct GameErrors {
     file: String,
     record: u64,
     side: Side,
+    opening: Option<OpeningReport>,
     rating: u16,
     /// The rating before it was converted to Lichess's scale.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -131,6 +132,7 @@ impl ReviewReport {
             file: game.played.source.to_string(),
             record: game.played.record,
             side: game.played.side,
+            opening: OpeningReport::at(&game.played.game.line().end()),
             rating: game.played.player.rating,
             given: game.played.player.given,
             moves: game.moves.len(),

@@ -11,7 +11,7 @@ use crate::{
     },
 };
 
-/// Such as "Black against Smith, 2024-03-09, record 12".
+/// Such as "Black against Smith, 2024-03-09, Sicilian Defense, record 12".
 pub(super) fn game(game: &PlayedGame) -> String {
     let opponent = game
         .opponent
@@ -19,10 +19,12 @@ pub(super) fn game(game: &PlayedGame) -> String {
         .map(|name| format!(" against {name}"));
     let date = game.date.map(|date| format!(", {date}"));
     format!(
-        "{}{}{}, record {}",
+        "{}{}{}{}, record {}",
         game.side.name(),
         opponent.unwrap_or_default(),
         date.unwrap_or_default(),
+        game.opening()
+            .map_or(String::new(), |opening| format!(", {}", opening.family())),
         game.record
     )
 }
@@ -37,7 +39,7 @@ pub(super) fn topic(topic: &Topic, review: &Review) -> String {
                 _ => format!("Games {} to {}", places.start + 1, places.end),
             };
         }
-        Topic::Opening(side, moves) => return format!("{} in {moves}", side.name()),
+        Topic::Opening(side, family) => return format!("{} in the {family}", side.name()),
         Topic::Phase(Phase::Opening) => "Opening",
         Topic::Phase(Phase::Middlegame) => "Middlegame",
         Topic::Phase(Phase::Endgame) => "Endgame",

@@ -18,6 +18,7 @@ use crate::{
 #[schemars(untagged)]
 pub(in crate::server) enum JobQuery {
     Batch(BatchQuery),
+    Compare(CompareQuery),
     Find(FindQuery),
     Prepare(PrepareQuery),
     Audit(AuditQuery),
@@ -135,6 +136,24 @@ pub(in crate::server) struct ReviewQuery {
     pub analysis: AnalysisQuery,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(in crate::server) struct CompareQuery {
+    #[serde(rename = "task")]
+    #[schemars(extend("enum" = ["compare"]))]
+    _task: String,
+    /// Each is moves, a FEN, an opening's name, or PGN with a line for each game.
+    #[serde(default)]
+    pub lines: Vec<String>,
+    /// In place of `lines`: the choices after this one.
+    pub after: Option<String>,
+    pub ahead: Option<usize>,
+    /// The piece letters' language, which is otherwise told from the moves.
+    pub notation: Option<Language>,
+    #[serde(flatten)]
+    pub analysis: AnalysisQuery,
+}
+
 impl FindQuery {
     pub(super) fn plies(&self) -> usize {
         self.plies.unwrap_or(Goal::USUAL_PLIES)
@@ -146,7 +165,9 @@ impl<'de> Deserialize<'de> for JobQuery {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let body = Value::deserialize(deserializer)?;
         let task = &body["task"];
-        let query = if task == "find" {
+        let query = if task == "compare" {
+            serde_json::from_value(body).map(Self::Compare)
+        } else if task == "find" {
             serde_json::from_value(body).map(Self::Find)
         } else if task == "prepare" {
             serde_json::from_value(body).map(Self::Prepare)
@@ -156,7 +177,7 @@ impl<'de> Deserialize<'de> for JobQuery {
             serde_json::from_value(body).map(Self::Review)
         } else if !(task.is_null() || task == "batch") {
             return Err(Error::custom(format!(
-                "the task must be \"batch\", \"find\", \"prepare\", \"audit\" or \"review\", not {task}"
+                "the task must be \"batch\", \"compare\", \"find\", \"prepare\", \"audit\" or \"review\", not {task}"
             )));
         } else if body["input"].is_null() {
             return Err(Error::custom(

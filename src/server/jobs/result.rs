@@ -15,7 +15,7 @@ use crate::{
         audit,
         batch::BatchFormat,
         board::Look,
-        find,
+        compare, find,
         format::{Format, WithNotes},
         prepare, review, style,
     },
@@ -35,13 +35,14 @@ pub(super) enum JobResult {
     reason = "it only describes results, which are written as text"
 )]
 pub(in crate::server) enum Document {
+    Compare(compare::CompareReport),
     Find(find::FindReport),
     Prepare(prepare::PrepareReport),
     Audit(audit::AuditReport),
     Review(Box<review::ReviewReport>),
 }
 
-/// A batch's JSON has one position to a line. Only a batch has CSV, and only a review homework.
+/// A batch's JSON has one position to a line. Only a batch and a comparison have CSV, and only a review homework.
 #[derive(Debug, Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(in crate::server) enum ResultFormat {
@@ -120,10 +121,10 @@ impl JobResult {
                     ResultFormat::Homework => {
                         report.found.homework().ok_or_else(only_for_a_review)?
                     }
-                    ResultFormat::Csv => {
+                    ResultFormat::Csv => report.found.csv().ok_or_else(|| {
                         let advice = "this job has no CSV: ask for json, text, pgn or html";
-                        return Err(ApiError::BadRequest(advice.to_owned()));
-                    }
+                        ApiError::BadRequest(advice.to_owned())
+                    })?,
                 };
                 Ok(text.into_bytes())
             }

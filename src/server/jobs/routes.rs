@@ -42,6 +42,7 @@ pub(in crate::server) async fn submit(
             job.set_total(query.plies());
             study::start(daemon, started, control, query)
         }
+        JobQuery::Compare(query) => study::start(daemon, started, control, query),
         JobQuery::Prepare(query) => study::start(daemon, started, control, query),
         JobQuery::Audit(query) => study::start(daemon, started, control, query),
         JobQuery::Review(query) => study::start(daemon, started, control, query),

@@ -4,16 +4,18 @@ use std::sync::Arc;
 
 use super::{
     job::Job,
-    query::{AuditQuery, FindQuery, PrepareQuery, ReviewQuery},
+    query::{AuditQuery, CompareQuery, FindQuery, PrepareQuery, ReviewQuery},
     result::JobResult,
 };
 use crate::{
     app::{
         Options,
         audit::AuditRequest,
+        compare::{CompareRequest, LineSource},
         find::FindRequest,
         prepare::PrepareRequest,
         review::ReviewRequest,
+        sources::Source,
         study::{self, Found, Study, StudyRequest},
         task::Control,
     },
@@ -72,6 +74,34 @@ fn check_size(positions: usize) -> Result<(), ApiError> {
         return Err(ApiError::OverLimit(excess));
     }
     Ok(())
+}
+
+impl StudyQuery for CompareQuery {
+    type Request = CompareRequest;
+
+    fn options(&self, daemon: &Daemon) -> Result<Options, ApiError> {
+        self.analysis.refuse_auto_rating()?;
+        self.analysis.options_with_any_rating(daemon)
+    }
+
+    fn request(self, _: &Uploads, _: &Notes) -> Result<CompareRequest, ApiError> {
+        let source = |text: String| {
+            if text.trim_start().starts_with('[') {
+                LineSource::File(Source::Text {
+                    name: "lines",
+                    text: text.into(),
+                })
+            } else {
+                LineSource::Typed(text)
+            }
+        };
+        Ok(CompareRequest {
+            lines: self.lines.into_iter().map(source).collect(),
+            after: self.after.map(source),
+            ahead: self.ahead,
+            language: self.notation,
+        })
+    }
 }
 
 impl StudyQuery for FindQuery {

@@ -27,7 +27,10 @@ fn covers(topic: &Topic, place: usize, opening: Option<&Topic>, one: &ReviewedMo
 }
 
 pub(super) fn opening_of(game: &ReviewedGame) -> Option<Topic> {
-    Some(Topic::Opening(game.played.side, game.played.opening()?))
+    Some(Topic::Opening(
+        game.played.side,
+        game.played.opening()?.family(),
+    ))
 }
 
 /// The game's moves in a topic, each with whether it is one of the topic's errors.

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use chrono::NaiveDate;
-use shakmaty::{Chess, Move};
+use shakmaty::Move;
 
 use super::topic::{Kind, Phase, Standing, TimeLeft};
 use crate::{
     analysis::{Miss, Verdict},
-    chess::{continuation, notation, pgn::Game, score::Eval, side::Side, state::GameState},
+    chess::{openings::Opening, pgn::Game, score::Eval, side::Side, state::GameState},
     human::Player,
     input::clock,
     motif::Theme,
@@ -64,12 +64,8 @@ pub(crate) struct Moment {
 }
 
 impl PlayedGame {
-    /// Such as "1. e4 c5". A game from another position has none.
-    pub(super) fn opening(&self) -> Option<String> {
-        let game = &self.game;
-        let moves = game.main_line.nodes.iter().map_while(|node| node.played);
-        let sans = continuation::sans(&game.start, moves.take(2));
-        (game.start == Chess::new()).then(|| notation::numbered(1, 0, &sans))
+    pub(crate) fn opening(&self) -> Option<&'static Opening> {
+        self.game.line().end().opening()
     }
 
     /// When the player came to this ply, which is what their clock showed after their last move.

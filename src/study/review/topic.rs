@@ -17,8 +17,8 @@ pub(crate) enum Topic {
     /// The games at these places, counted from the oldest.
     Period(std::ops::Range<usize>),
     Phase(Phase),
-    /// The player's side, and the game's first two moves.
-    Opening(Side, String),
+    /// The player's side, and the family of the game's opening.
+    Opening(Side, &'static str),
     Kind(Kind),
     Standing(Standing),
     TimeLeft(TimeLeft),
