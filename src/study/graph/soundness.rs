@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use shakmaty::Move;
 
-use super::{Edge, Graph, Node};
+use super::{
+    node::{Edge, Node},
+    positions::Graph,
+};
 use crate::{
     analysis::Verdict,
     chess::{

@@ -16,7 +16,6 @@ use crate::{
         state::{GameState, hash},
         tree::{tally::Tally, walk::Walk},
     },
-    metric::classify::Class,
     study::graph::Graph,
 };
 
@@ -194,7 +193,7 @@ impl RepertoireTree {
         for (index, node) in self.nodes.iter().enumerate() {
             for choice in &node.choices {
                 let chance = faultless[index] * choice.chance;
-                if !node.is_ours && choice.class() == Some(Class::Bad) {
+                if !node.is_ours && choice.is_error() {
                     total += chance;
                 } else if let Some(next) = choice.next {
                     faultless[next] += chance;
@@ -234,7 +233,7 @@ impl RepertoireTree {
         let is_trap = |turn: &MoveInTree| {
             let verdict = turn.choice.verdict.as_ref();
             let is_confirmed = verdict.is_some_and(|verdict| verdict.why.is_some());
-            is_confirmed && turn.choice.class() == Some(Class::Bad) && turn.choice.next.is_some()
+            is_confirmed && turn.choice.is_error() && turn.choice.next.is_some()
         };
         let mut traps = Vec::from_iter(self.their_moves().filter(is_trap));
         traps.sort_by(|a, b| b.reach().total_cmp(&a.reach()));
@@ -270,8 +269,8 @@ impl RepertoireTree {
 }
 
 impl TreeMove {
-    pub(crate) fn class(&self) -> Option<Class> {
-        self.verdict.as_ref().map(|verdict| verdict.class)
+    fn is_error(&self) -> bool {
+        self.verdict.as_ref().is_some_and(Verdict::is_error)
     }
 }
 
@@ -287,7 +286,7 @@ impl MoveInTree<'_> {
     }
 
     pub(crate) fn is_unsound(self) -> bool {
-        self.node.is_ours && self.choice.class().is_some_and(|class| class != Class::Ok)
+        self.node.is_ours && (self.choice.verdict.as_ref()).is_some_and(Verdict::is_mistake)
     }
 
     /// A move that allows mate comes first, however rare it is. The rest go by the winning chance
