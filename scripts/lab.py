@@ -28,7 +28,9 @@ def train(lines: Iterable[str], *arguments: object) -> list[str]:
     return subprocess.check_output(
         [*([os.environ["LAB"]] if "LAB" in os.environ else program), *map(str, arguments)],
         cwd=ROOT,
-        env=os.environ | {"RUSTFLAGS": "-Ctarget-cpu=native"},
+        # Training reads all over its memory, which is a quarter faster in large pages.
+        env=os.environ
+        | {"RUSTFLAGS": "-Ctarget-cpu=native", "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"},
         input="".join(f"{line}\n" for line in lines),
         text=True,
     ).splitlines()

@@ -63,7 +63,7 @@ def rating_of(game: Game) -> int:
 
 def evaluated() -> list[Game]:
     found = games.read(DATA / "recent-games.tsv.gz")
-    return [game for game in found if game.evals and not game.is_bullet]
+    return [game for game in found if game.evals and game.speed != "bullet"]
 
 
 def fit() -> None:

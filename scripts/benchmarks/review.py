@@ -8,15 +8,15 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, zip_longest
-from math import exp
 from typing import Any
 
 import numpy as np
 
 from program import DATA, KEPT, report
 from risk import games
-from risk.accuracy import Numbers, with_interval
+from risk.accuracy import ratio, with_interval
 from risk.games import Game, Part, Turn
+from risk.terms import CACHE
 
 BANDS = [range(start, start + 400) for start in range(1000, 2200, 400)]
 GRAVE, NOTICEABLE = 20, 4
@@ -52,15 +52,7 @@ def reviewed(name: str, seats: Sequence[Seat], flags: Sequence[str]) -> Any:
             for game, _ in seats
         )
     )
-    return report("review", file, "--player", name, "--cache", KEPT / "review.sqlite", *flags)
-
-
-def points_lost(turn: Turn) -> float | None:
-    """Of winning chance, by Lichess's evaluations."""
-    before, after = turn.lead_after(turn.ply), turn.lead_after(turn.ply + 1)
-    if before is None or after is None:
-        return None
-    return 100 / (1 + exp(-0.00368208 * before)) - 100 / (1 + exp(-0.00368208 * after))
+    return report("review", file, "--player", name, "--cache", CACHE, *flags)
 
 
 def agreement(sample: dict[str, list[Seat]], reports: dict[str, Any]) -> None:
@@ -69,17 +61,13 @@ def agreement(sample: dict[str, list[Seat]], reports: dict[str, Any]) -> None:
         mistakes = {(one["record"], one["ply"]) for one in reports[name]["mistakes"]}
         for record, (game, colour) in enumerate(seats, 1):
             for ply in range(colour, len(game.moves), 2):
-                lost = points_lost(Turn(game, ply))
+                lost = Turn(game, ply).loss("win")
                 if lost is not None and lost >= GRAVE:
                     grave.append((record, ply) in mistakes)
                 if lost is not None and (record, ply) in mistakes:
                     listed.append(lost >= NOTICEABLE)
     print(f"of {len(grave)} moves that lose {GRAVE} points, {np.mean(grave):.1%} are listed")
     print(f"of {len(listed)} listed, {np.mean(listed):.1%} lose at least {NOTICEABLE}")
-
-
-def ratio(actual: Numbers, expected: Numbers) -> float:
-    return float(actual.sum() / expected.sum())
 
 
 def calibration(reports: dict[str, Any]) -> None:
@@ -99,12 +87,14 @@ def calibration(reports: dict[str, Any]) -> None:
 
 def topics(reports: dict[str, Any]) -> None:
     """A topic in which everyone exceeds their peers would be everyone's weakness."""
-    sums: dict[str, Numbers] = defaultdict(lambda: np.zeros(2))
-    for one in reports.values():
+    counts: dict[str, dict[str, tuple[float, float]]] = defaultdict(dict)
+    for name, one in reports.items():
         for topic in (*one["themes"], *one["phases"], *one["standings"]):
-            sums[topic["name"]] += topic["actual"], topic["expected"]
-    for name, (actual, expected) in sums.items():
-        print(f"{name}: {actual:.0f} errors, {expected:.0f} expected")
+            counts[topic["name"]][name] = topic["actual"], topic["expected"]
+    for topic, by_player in counts.items():
+        actual, expected = np.array(list(by_player.values())).T
+        figure = with_interval(ratio, list(by_player), actual, expected)
+        print(f"{topic}: {actual.sum():.0f} errors, actual over expected {figure}")
 
 
 def split_half(reports: dict[str, Any]) -> None:

@@ -1,14 +1,12 @@
-"""How well --rating predicts real mistakes: the tables and the plot of docs/risk.md.
+"""How well --rating predicts real mistakes: tables and the plot of docs/risk.md.
 
 The players are ones whom training never sees, and Lichess's evaluations say which of their moves
 were bad. Searches are kept in target/bench, so a run that is stopped loses little.
 """
 
 import argparse
-import json
 import random
-import subprocess
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -19,14 +17,29 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from program import BINARY, DATA, KEPT
-from risk import games, maia, plot
-from risk.accuracy import Numbers, auc, calibration_error, deciles, with_interval
+from risk import games, maia, plot, samples
+from risk.accuracy import (
+    Numbers,
+    auc,
+    calibration_error,
+    column,
+    deciles,
+    heading,
+    row,
+    with_interval,
+)
 from risk.games import Turn
+from risk.reports import analyse
+from risk.terms import Search, terms
 from speed.samples import puzzle_rows
 
-DEPTH = 12
-BANDS = [range(start, start + 400) for start in range(600, 3000, 400)]
-LEAST_IN_BAND = 100
+DEPTH = 8
+# The least chance that a log loss counts, since reports round a smaller one to nothing.
+LEAST_CHANCE = 1e-6
+# A smaller rise of the risk with the rating is lost in rounding.
+RISE = 0.01
+TIMED_POSITIONS = 200
+MEASURES = ("AUC", "Top move is played", "Log loss")
 
 Chances = dict[str, float]
 
@@ -45,22 +58,23 @@ class Case:
 
 @dataclass(frozen=True)
 class Forecast:
-    """For each case, the chance of a bad move, and 1 if the likeliest move was played."""
+    """For each case, the chance of a bad move, 1 if the likeliest move was played, and the log loss
+    of the move that was."""
 
     risks: Numbers
     hits: Numbers
+    losses: Numbers
+
+    @classmethod
+    def of(cls, found: Sequence[Case], risks: Numbers, chances: Sequence[Chances]) -> "Forecast":
+        pairs = list(zip(found, chances, strict=True))
+        hits = column(max(one, key=one.__getitem__) == case.played for case, one in pairs)
+        played = column(max(one[case.played], LEAST_CHANCE) for case, one in pairs)
+        return cls(risks, hits, -np.log(played))
 
 
 def stockfish(depth: int) -> tuple[object, ...]:
     return "-e", "stockfish", "-d", depth
-
-
-def analyse(records: Iterable[str], *flags: object, program: str = BINARY) -> list[Any]:
-    file = KEPT / "risk.pgn"
-    file.write_text("".join(records))
-    flags += ("--rating", "auto", "--cache", KEPT / "risk.sqlite", "--quiet")
-    command = [program, "batch", str(file), "--final", "--format", "jsonl", *map(str, flags)]
-    return [json.loads(line) for line in subprocess.check_output(command).splitlines()]
 
 
 def cases(
@@ -70,36 +84,17 @@ def cases(
     return [Case(turn, turn.played(), one) for turn, one in zip(turns, reports, strict=True)]
 
 
-def column(values: Iterable[Any]) -> Numbers:
-    return np.array(list(values), dtype=np.float64)
-
-
 def outcomes(found: Sequence[Case]) -> Numbers:
-    return column(case.turn.went_wrong for case in found)
-
-
-def hits(found: Sequence[Case], chances: Sequence[Chances]) -> Numbers:
-    pairs = zip(found, chances, strict=True)
-    return column(max(one, key=one.__getitem__) == case.played for case, one in pairs)
+    return column(case.turn.went_wrong() for case in found)
 
 
 def reported(found: Sequence[Case]) -> Forecast:
     risks = column(case.report["risk"]["blunder"] for case in found)
-    return Forecast(risks, hits(found, [case.of_moves("probability") for case in found]))
+    return Forecast.of(found, risks, [case.of_moves("probability") for case in found])
 
 
 def figure(found: Sequence[Case], function: Callable[..., Any], *columns: Numbers) -> str:
     return with_interval(function, [case.turn.player for case in found], *columns)
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def heading(*cells: str) -> None:
-    print()
-    row(*cells)
-    print("|---" * len(cells) + "|")
 
 
 def maia_forecasts(found: Sequence[Case], lc0: str) -> dict[str, Forecast]:
@@ -111,7 +106,7 @@ def maia_forecasts(found: Sequence[Case], lc0: str) -> dict[str, Forecast]:
             sum(guess[move] * weight(value) for move, value in case.of_moves(key).items())
             for case, guess in zip(found, guesses, strict=True)
         )
-        return Forecast(risks, hits(found, guesses))
+        return Forecast.of(found, risks, guesses)
 
     corrected: dict[Turn, Case] = {}
     for rating, nearest in maia.by_network(turns).items():
@@ -127,12 +122,13 @@ def maia_forecasts(found: Sequence[Case], lc0: str) -> dict[str, Forecast]:
 
 def compare(found: Sequence[Case], others: dict[str, Forecast]) -> None:
     ours, wrong = reported(found), outcomes(found)
-    heading(f"On {len(found)} positions", "AUC", "Top move is played", "Calibration error")
+    heading(f"On {len(found)} positions", *MEASURES, "Calibration error")
     for name, one in ({"`--rating`": ours} | others).items():
         row(
             name,
             figure(found, auc, one.risks, wrong),
             figure(found, np.mean, one.hits),
+            figure(found, np.mean, one.losses),
             figure(found, calibration_error, one.risks, wrong),
         )
     row(
@@ -146,39 +142,36 @@ def compare(found: Sequence[Case], others: dict[str, Forecast]) -> None:
     def lead(first: Numbers, second: Numbers, happened: Numbers) -> float:
         return auc(first, happened) - auc(second, happened)
 
-    heading("Our lead over", "AUC", "Top move is played")
+    heading("Our lead over", *MEASURES)
     for name, one in others.items():
         in_auc = figure(found, lead, ours.risks, one.risks, wrong)
-        row(name, in_auc, figure(found, np.mean, ours.hits - one.hits))
+        in_hits = figure(found, np.mean, ours.hits - one.hits)
+        row(name, in_auc, in_hits, figure(found, np.mean, one.losses - ours.losses))
 
 
-def sample(name: str, found: Sequence[Case]) -> None:
-    risk, wrong = reported(found).risks, outcomes(found)
-    rates = f"{risk.mean():.3f}", f"{wrong.mean():.3f}"
-    row(
-        name,
-        len(found),
-        *rates,
-        figure(found, np.mean, risk - wrong),
-        figure(found, auc, risk, wrong),
+def rises(name: str, found: Sequence[Case]) -> None:
+    """In how many positions the risk by rating rises: anywhere, and from 2300 to 2700."""
+    curves = np.array(
+        [[one["blunder"] for one in case.report["risk"]["by_rating"]] for case in found]
     )
+    climbs = (curves - np.minimum.accumulate(curves, axis=1)).max(axis=1)
+    at_the_top = curves[:, -1] - curves[:, -3]
+    shares = [np.mean(climbs > RISE), np.mean(climbs > 3 * RISE), np.mean(at_the_top > RISE)]
+    row(name, *(f"{share:.1%}" for share in shares))
 
 
-def other_search(name: str, found: Sequence[Case], count: int, *flags: object) -> None:
-    """Another search of the first so many positions, beside the usual search of the same ones."""
-    usual = found[:count]
-    if not usual:
-        return
-    other = cases([case.turn for case in usual], *flags)
+def other_engine(engine: str, usual: Sequence[Case]) -> None:
+    other = cases([case.turn for case in usual], "-e", engine, "-d", DEPTH)
     risk, usual_risk, wrong = reported(other).risks, reported(usual).risks, outcomes(usual)
-    row(
-        f"{other[0].report['engine']['name']}, {name}",
-        len(usual),
-        figure(usual, auc, risk, wrong),
-        f"{auc(usual_risk, wrong):.3f}",
-        figure(usual, np.mean, risk - wrong),
-        figure(usual, np.mean, risk - usual_risk),
-    )
+    name = other[0].report["engine"]["name"]
+    aucs = figure(usual, auc, risk, wrong), f"{auc(usual_risk, wrong):.3f}"
+    row(name, len(usual), *aucs, figure(usual, np.mean, risk - usual_risk))
+
+
+def time_the_model(turns: Sequence[Turn]) -> None:
+    found = terms(turns[:TIMED_POSITIONS], Search("stockfish", DEPTH, "all"))
+    median = np.median(column(one.seconds for one in found))
+    print(f"\nThe model takes {1000 * median:.2f} ms a position, all of `by_rating` included.")
 
 
 def rank_puzzles(count: int) -> None:
@@ -210,11 +203,9 @@ def rank_puzzles(count: int) -> None:
 
 def options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench risk", description=__doc__)
-    parser.add_argument("--positions", type=int, default=3000, help="in the main sample")
+    parser.add_argument("--positions", type=int, default=2000, help="in the main sample")
     parser.add_argument("--small", type=int, default=100, help="puzzles")
-    parser.add_argument("--shallow", type=int, default=400, help="searched to depth 8")
-    parser.add_argument("--deep", type=int, default=60, help="searched to depth 15")
-    parser.add_argument("--others", type=int, default=60, help="for each other engine")
+    parser.add_argument("--others", type=int, default=200, help="for each other engine")
     parser.add_argument("--engine", action="append", default=["builtin"], help="another to check")
     parser.add_argument("--lc0", help="also measure Maia, with this program")
     parser.add_argument("--released", help="also measure this earlier build of the program")
@@ -226,33 +217,28 @@ def main() -> None:
     arguments = options()
     KEPT.mkdir(parents=True, exist_ok=True)
     recent = games.read(DATA / "recent-games.tsv.gz")
-    turns = list(islice(games.test_turns(recent), arguments.positions))
+    turns = list(islice(samples.test_turns(recent), arguments.positions))
     found = cases(turns, *stockfish(DEPTH), "--metrics")
     arguments.plot.write_text(plot.calibration(deciles(reported(found).risks, outcomes(found))))
 
     others = {"`--rating`, from a bare FEN": reported(cases(turns, *stockfish(DEPTH), bare=True))}
+    curves = {"`--rating`": found}
     if arguments.released:
         earlier = cases(turns, *stockfish(DEPTH), program=arguments.released)
         others["The released model"] = reported(earlier)
+        curves["The released model"] = earlier
     if arguments.lc0:
         others |= maia_forecasts(found, arguments.lc0)
     compare(found, others)
 
-    heading("Sample", "Positions", "Predicted", "Observed", "Difference", "AUC")
-    sample("All", found)
-    for band in BANDS:
-        within = [case for case in found if case.turn.rating in band]
-        if len(within) >= LEAST_IN_BAND:
-            sample(f"Rated {band[0]} to {band[-1]}", within)
-    sample("Plies 10 to 19", [case for case in found if case.turn.ply < 20])
-
-    usual = f"at `-d {DEPTH}`"
-    heading("Search", "Positions", "AUC", f"AUC {usual}", "Less observed", f"Less the risk {usual}")
-    other_search("`-d 8`", found, arguments.shallow, *stockfish(8))
-    other_search("`-d 15`", found, arguments.deep, *stockfish(15))
+    heading("The risk rises with the rating", "By 1 point", "By 3", "By 1 from 2300 to 2700")
+    for name, one in curves.items():
+        rises(name, one)
+    heading("Engine", "Positions", "AUC", "With Stockfish", "Less the risk with Stockfish")
     for engine in arguments.engine:
-        other_search(f"`-d {DEPTH}`", found, arguments.others, "-e", engine, "-d", DEPTH)
+        other_engine(engine, found[: arguments.others])
     rank_puzzles(arguments.small)
+    time_the_model(turns)
 
 
 if __name__ == "__main__":

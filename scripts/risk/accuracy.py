@@ -1,6 +1,7 @@
-"""How well a forecast matches what happened."""
+"""How well a forecast matches what happened, and the tables that say so."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +9,14 @@ from scipy.stats import rankdata
 
 Numbers = NDArray[np.float64]
 RESAMPLES = 500
+
+
+def column(values: Iterable[Any]) -> Numbers:
+    return np.array(list(values), dtype=np.float64)
+
+
+def ratio(first: Numbers, second: Numbers) -> float:
+    return float(first.sum() / second.sum())
 
 
 def auc(forecast: Numbers, happened: Numbers) -> float:
@@ -27,16 +36,29 @@ def calibration_error(forecast: Numbers, happened: Numbers) -> float:
     return float(np.mean([abs(said - seen) for said, seen, _ in deciles(forecast, happened)]))
 
 
-def with_interval(figure: Callable[..., float], groups: Sequence[str], *columns: Numbers) -> str:
+def with_interval(
+    figure: Callable[..., float], groups: Sequence[str], *columns: Numbers, digits: int = 3
+) -> str:
     """A figure of some columns, and its 95% interval from resampling whole groups of rows."""
     members: dict[str, list[int]] = {}
-    for row, group in enumerate(groups):
-        members.setdefault(group, []).append(row)
+    for member, group in enumerate(groups):
+        members.setdefault(group, []).append(member)
     pool, random = list(members.values()), np.random.default_rng(1)
 
     def resampled() -> float:
-        rows = [row for drawn in random.integers(len(pool), size=len(pool)) for row in pool[drawn]]
-        return figure(*(column[rows] for column in columns))
+        drawn = random.integers(len(pool), size=len(pool)).tolist()
+        rows = np.array([member for group in drawn for member in pool[group]])
+        return figure(*(one[rows] for one in columns))
 
     low, high = np.percentile([resampled() for _ in range(RESAMPLES)], [2.5, 97.5])
-    return f"{figure(*columns):.3f} ({low:.3f} to {high:.3f})"
+    return f"{figure(*columns):.{digits}f} ({low:.{digits}f} to {high:.{digits}f})"
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def heading(*cells: str) -> None:
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")

@@ -1,54 +1,23 @@
-"""The second stage: each move's chance of being played, and of being bad, given an engine's scores.
+"""Fits the second stage: each move's chance of being played, of being bad, and of being an error
+that a review confirms. Each `.in` file of src/human holds one set of weights."""
 
-The program's own analysis gives the terms, through `lab risk-terms`. This only fits their weights.
-"""
-
-import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
 import lab
-from program import KEPT
 
 from .accuracy import Numbers
-from .games import Turn
+from .terms import THRESHOLDS, Terms
 
 # Keeps the weight of a term that few positions have from running away.
-RIDGE = 0.5
-
-
-@dataclass(frozen=True)
-class Terms:
-    """What the program weighs in one turn."""
-
-    turn: Turn
-    # A row for each legal move, and the place of the one that was played.
-    choice: Numbers
-    played: int
-    # The played move's row, unless the rules settle whether it is bad.
-    fault: list[float] | None
-
-
-def question(turn: Turn) -> str:
-    game = turn.game
-    moves = {"moves": " ".join(game.moves[: turn.ply]), "played": game.moves[turn.ply]}
-    ratings = {"rating": turn.rating, "opponent": game.ratings[1 - turn.ply % 2]}
-    return json.dumps(moves | ratings | {"clock": game.clock})
-
-
-def terms(turns: Sequence[Turn], engine: str, depth: int, maia: Path | None = None) -> list[Terms]:
-    """`maia` is a config that has an engine of that name."""
-    arguments = [engine, depth, lab.ROOT / KEPT / "risk.sqlite", *([maia] if maia else [])]
-    answers = map(json.loads, lab.train(map(question, turns), "risk-terms", *arguments))
-    return [
-        Terms(turn, np.array(answer["choice"]), answer["played"], answer["fault"])
-        for turn, answer in zip(turns, answers, strict=True)
-    ]
+RIDGE = 2.0
+# The first terms of a move's choice, which are all that Maia's guess is corrected by.
+MAIA_TERMS = 6
+# The kinds of error that a review tells apart.
+KINDS = 4
 
 
 def cheapest(cost: Callable[[Numbers], tuple[float, Numbers]], start: Numbers) -> Numbers:
@@ -59,38 +28,80 @@ def cheapest(cost: Callable[[Numbers], tuple[float, Numbers]], start: Numbers) -
         away = weights - start
         return value + RIDGE * float(away @ away) / 2, slope + RIDGE * away
 
-    return np.array(minimize(held, start, jac=True, method="L-BFGS-B", tol=1e-12).x)
+    return np.array(minimize(held, start, jac=True, method="BFGS", tol=1e-3).x)
 
 
-def fit_choice(found: Sequence[Terms]) -> Numbers:
+def fit_choice(found: Sequence[Terms], terms: int | None = None) -> Numbers:
     """The weights of a softmax under which the played moves are likeliest."""
-    table = np.concatenate([one.choice for one in found])
-    sizes = [len(one.choice) for one in found]
+    scored = [one for one in found if one.played is not None]
+    table = np.concatenate([one.choice[:, :terms] for one in scored])
+    sizes = [len(one.choice) for one in scored]
     starts = np.cumsum([0, *sizes[:-1]])
-    played = starts + [one.played for one in found]
+    played = starts + np.array([one.played for one in scored])
 
     def cost(weights: Numbers) -> tuple[float, Numbers]:
         logits = table @ weights
-        logs = logits - np.repeat(np.logaddexp.reduceat(logits, starts), sizes)
+        logits -= np.repeat(np.maximum.reduceat(logits, starts), sizes)
+        logs = logits - np.repeat(np.log(np.add.reduceat(np.exp(logits), starts)), sizes)
         return -logs[played].sum(), np.exp(logs) @ table - table[played].sum(axis=0)
 
     return cheapest(cost, np.eye(table.shape[1])[0])
 
 
-def fit_fault(found: Sequence[Terms]) -> Numbers:
-    """The weights of a logistic curve under which Lichess's verdicts are likeliest."""
-    judged = [one for one in found if one.fault and one.turn.went_wrong is not None]
-    table = np.array([one.fault for one in judged])
-    wrong = np.array([one.turn.went_wrong for one in judged], dtype=np.float64)
+def fit_logistic(cases: Sequence[tuple[Sequence[float], bool]]) -> Numbers:
+    """The weights of a logistic curve under which what happened is likeliest."""
+    table = np.array([terms for terms, _ in cases])
+    happened = np.array([outcome for _, outcome in cases], dtype=np.float64)
 
     def cost(weights: Numbers) -> tuple[float, Numbers]:
         logits = table @ weights
-        return (np.logaddexp(0, logits) - wrong * logits).sum(), (expit(logits) - wrong) @ table
+        value = (np.logaddexp(0, logits) - happened * logits).sum()
+        return value, (expit(logits) - happened) @ table
 
     return cheapest(cost, np.zeros(table.shape[1]))
 
 
+def fit_fault(found: Sequence[Terms], *, scored: bool) -> Numbers:
+    """To Lichess's verdicts on the played moves that had a score, or on those that had none."""
+    return fit_logistic(
+        [
+            (terms, wrong)
+            for one in found
+            if (one.played is not None) == scored
+            for terms, threshold in zip(one.faults, THRESHOLDS, strict=True)
+            if terms and (wrong := one.turn.went_wrong(threshold)) is not None
+        ]
+    )
+
+
+def fit_unscored_share(found: Sequence[Terms]) -> Numbers:
+    """How often a move without a score was played, over how often the first guess said so."""
+    played = sum(one.played is None for one in found)
+    return np.array([played / sum(one.unscored_guess for one in found)])
+
+
+def fit_confirmed(found: Sequence[Terms]) -> Numbers:
+    reviews = [one.review for one in found if one.review["terms"]]
+    return fit_logistic([(one["terms"], one["error"] is not None) for one in reviews])
+
+
+def fit_kinds(found: Sequence[Terms]) -> Numbers:
+    """For each kind that a quick look shows, the shares of the kinds that the errors proved to be.
+    The last row has the errors of each kind for each unscored move that is expected to be bad."""
+    # One imagined error in each cell, and a few where the quick look was right.
+    counts = np.vstack([np.ones((KINDS, KINDS)) / KINDS + 2 * np.eye(KINDS), np.zeros(KINDS)])
+    for review in (one.review for one in found if one.review["error"] is not None):
+        # An error in a move that the quick look thinks beyond doubt is counted with the unscored.
+        counts[review["seen"] if review["terms"] else KINDS, review["error"]] += 1
+    totals = counts.sum(axis=1)
+    totals[KINDS] = sum(one.review["unscored_bad_chance"] for one in found)
+    return np.array(counts / totals[:, np.newaxis])
+
+
 def write(name: str, weights: Numbers) -> None:
-    lines = "".join(f"    {weight:.4f},\n" for weight in weights)
-    text = f"// Written by scripts/train-risk, in the order of `terms`.\n[\n{lines}]\n"
-    (lab.ROOT / f"src/human/{name}.in").write_text(text)
+    def text(row: Numbers) -> str:
+        return f"[{', '.join(map(text, row))}]" if row.ndim else f"{row:.4f}"
+
+    lines = "".join(f"    {text(row)},\n" for row in weights)
+    file = lab.ROOT / f"src/human/{name}.in"
+    file.write_text(f"// Written by scripts/train-risk.\n[\n{lines}]\n")

@@ -1,28 +1,43 @@
-"""The tables of games, their split by player, and the positions drawn from them."""
+"""The tables of games, their split by player, and what Lichess says of their moves."""
 
 import csv
 import gzip
 import random
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
+from math import exp
 from pathlib import Path
 from typing import Literal
 
 import chess
+import chess.pgn
 
 Part = Literal["prior", "correction", "test"]
+Scale = Literal["pawns", "win"]
 SEED = 1
-BULLET_SECONDS = 180
+# Each speed ends at so many seconds, of the base time and 40 increments.
+SPEEDS = {"bullet": 180, "blitz": 480}
 # Correspondence games have no clock, and count as the slowest that the model tells apart.
 UNTIMED = "10800+0"
-OPENING = range(1, 10)
-EARLY_PLIES = 14
 MIDDLEGAME = range(10, 91)
 # What counts as the truth, in centipawns of Lichess's evaluation.
 BAD_LOSS = 120
 DECIDED = 300
 MATE = 1000
+WINNING_CHANCE_SLOPE = 0.00368208
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """The loss from which a move is bad."""
+
+    scale: Scale
+    loss: float
+
+
+PAWNS = Threshold("pawns", BAD_LOSS / 100)
+WIN = Threshold("win", 10)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +57,9 @@ class Game:
         return int(base), int(increment)
 
     @property
-    def is_bullet(self) -> bool:
+    def speed(self) -> str:
         base, increment = self.clock
-        return base + 40 * increment < BULLET_SECONDS
+        return next((name for name, end in SPEEDS.items() if base + 40 * increment < end), "slow")
 
     @property
     def part(self) -> Part:
@@ -92,12 +107,22 @@ class Turn:
         before = self.lead_after(self.ply)
         return before is not None and abs(before) < DECIDED
 
-    @property
-    def went_wrong(self) -> bool | None:
-        """Whether Lichess finds the move bad, if it has looked."""
-        before = self.lead_after(self.ply)
-        after = self.lead_after(self.ply + 1)
-        return None if before is None or after is None else before - after >= BAD_LOSS
+    def loss(self, scale: Scale) -> float | None:
+        """What the move lost by Lichess's evaluations, if it has looked."""
+        before, after = self.lead_after(self.ply), self.lead_after(self.ply + 1)
+        if before is None or after is None:
+            return None
+        if scale == "pawns":
+            return (before - after) / 100
+        return winning_chance(before) - winning_chance(after)
+
+    def went_wrong(self, threshold: Threshold = PAWNS) -> bool | None:
+        loss = self.loss(threshold.scale)
+        return None if loss is None else loss >= threshold.loss
+
+
+def winning_chance(centipawns: int) -> float:
+    return 100 / (1 + exp(-WINNING_CHANCE_SLOPE * centipawns))
 
 
 def part_of(player: str) -> Part:
@@ -120,87 +145,36 @@ def read(path: Path) -> list[Game]:
         ]
 
 
-def shuffled(games: Iterable[Game], part: Part) -> list[Game]:
-    """The part's analysed games, but for bullet, in a fixed random order."""
-    found = [game for game in games if game.evals and game.part == part and not game.is_bullet]
-    random.Random(SEED).shuffle(found)
+def read_pgn(path: Path) -> list[Game]:
+    """Gzipped games as Lichess exports them, with `[%eval]`."""
+    found: list[Game] = []
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        while game := chess.pgn.read_game(file):
+            tags, board, moves = game.headers, game.board(), []
+            evals: list[str] = []
+            for node in game.mainline():
+                moves.append(board.san_and_push(node.move))
+                if (score := node.eval()) and len(evals) == len(moves) - 1:
+                    mate = score.white().mate()
+                    evals.append(str(score.white().score()) if mate is None else f"#{mate}")
+            players = tags["White"], tags["Black"]
+            ratings = int(tags["WhiteElo"]), int(tags["BlackElo"])
+            clock = tags["TimeControl"] if "+" in tags["TimeControl"] else UNTIMED
+            found.append(Game(str(len(found)), players, ratings, clock, tuple(moves), tuple(evals)))
     return found
 
 
-def judged_turns(game: Game, plies: range) -> list[Turn]:
-    """The turns that Lichess has judged, in a fixed random order."""
-    turns = [Turn(game, ply) for ply in plies if ply < len(game.moves)]
-    random.Random(f"{SEED} {game.name}").shuffle(turns)
-    return [turn for turn in turns if turn.went_wrong is not None]
-
-
-def has_choice(turn: Turn) -> bool:
-    board = turn.board()
-    return board.legal_moves.count() > 1 and not (
-        board.is_game_over() or board.is_repetition() or board.is_fifty_moves()
-    )
-
-
-def test_turns(games: Iterable[Game]) -> Iterator[Turn]:
-    """One open position from each game, with a player to move whom training never sees."""
-    for game in shuffled(games, "test"):
-        for turn in judged_turns(game, MIDDLEGAME):
-            if turn.is_open and part_of(turn.player) == "test" and has_choice(turn):
-                yield turn
-                break
-
-
-def correction_turns(games: Iterable[Game]) -> Iterator[Turn]:
-    """A position from each game, round after round. Of sixteen, one is from the first moves, two
-    are decided, and the rest are open ones from the middlegame, where mistakes matter most."""
-    among = shuffled(games, "correction")
-    for lap in range(len(MIDDLEGAME)):
-        for place, game in enumerate(among):
-            if place % 8 == 7:
-                turns = [one for one in judged_turns(game, range(200)) if not one.is_open]
-            else:
-                plies = OPENING if place % 16 == 3 else MIDDLEGAME
-                turns = [one for one in judged_turns(game, plies) if one.is_open]
-            yield from filter(has_choice, turns[lap : lap + 1])
-
-
-def hurried_turns(games: Iterable[Game]) -> Iterator[Turn]:
-    """Lichess has analysed few fast games, but these too show what is played."""
-    among = [game for game in games if game.part == "correction" and not game.evals]
-    chance = random.Random(SEED)
-    chance.shuffle(among)
-    for game in among:
-        plies = [ply for ply in MIDDLEGAME if ply < len(game.moves)]
-        turns = (Turn(game, ply) for ply in chance.sample(plies, min(2, len(plies))))
-        yield from filter(has_choice, turns)
-
-
-def mating_turns(games: Iterable[Game]) -> Iterator[Turn]:
-    """Early chances to mate in one, taken or not. Nobody asks for the analysis of a quick mate, so
-    only games without one show how often they are taken. They are few, so both parts are used."""
-
-    def can_mate(board: chess.Board) -> bool:
-        for move in list(board.generate_legal_moves(board.queens | board.bishops | board.knights)):
-            board.push(move)
-            is_mate = board.is_checkmate()
-            board.pop()
-            if is_mate:
-                return True
-        return False
-
-    for game in (one for one in games if one.part != "test" and not one.evals):
-        board = chess.Board()
-        for ply, move in enumerate(game.moves[:EARLY_PLIES]):
-            if can_mate(board):
-                yield from filter(has_choice, [Turn(game, ply)])
-                break
-            board.push_san(move)
+def shuffled(games: Iterable[Game], part: Part) -> list[Game]:
+    """The part's analysed games, but for bullet, in a fixed random order."""
+    found = [game for game in games if game.evals and game.part == part and game.speed != "bullet"]
+    random.Random(SEED).shuffle(found)
+    return found
 
 
 def pgn(turn: Turn, *, bare: bool = False) -> str:
     """The game up to the turn, or with `bare` only its position."""
     game = turn.game
-    tags = {"WhiteElo": game.ratings[0], "BlackElo": game.ratings[1]}
+    tags = {"Site": "lichess.org", "WhiteElo": game.ratings[0], "BlackElo": game.ratings[1]}
     head = "".join(f'[{name} "{value}"]\n' for name, value in tags.items())
     head += f'[TimeControl "{game.time_control}"]\n'
     if bare:

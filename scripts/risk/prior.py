@@ -1,26 +1,28 @@
 """The first stage, which src/lab/train_prior trains."""
 
-import subprocess
 from collections.abc import Iterable, Sequence
-from tempfile import NamedTemporaryFile
 
 import lab
 
-from .games import Game, Turn
+from .games import BAD_LOSS, Game, Turn
 
 WEIGHTS = lab.ROOT / "src/human/prior.bin"
 OPENINGS = lab.ROOT / "src/human/openings.bin"
-# These weights have seen the dated games alone. That commit's scripts/train-risk makes them.
-START = "d91976e:src/human/prior.bin"
+# In centipawns of Lichess's evaluation: a lead that is as good as a win, one that leaves a move's
+# loss without meaning, and the losses by which a move's fault is graded.
 WON = 600
+LOPSIDED = 400
+GRADES = (BAD_LOSS // 2, BAD_LOSS, BAD_LOSS * 2)
 
 
 def verdict(turn: Turn) -> str:
     """The letter that src/lab/train_prior/games.rs reads."""
-    lead = turn.lead_after(turn.ply)
-    if lead is not None and abs(lead) >= WON:
+    before, after = turn.lead_after(turn.ply), turn.lead_after(turn.ply + 1)
+    if before is not None and abs(before) >= WON:
         return "w"
-    return {True: "b", False: "s", None: "-"}[turn.went_wrong if turn.is_open else None]
+    if before is None or after is None or abs(before) >= LOPSIDED:
+        return "-"
+    return str(sum(before - after >= loss for loss in GRADES))
 
 
 def line(game: Game, age: str) -> str:
@@ -36,10 +38,6 @@ def lines(dated: Iterable[Game], recent: Sequence[Game]) -> list[str]:
     return found + [line(game, "recent") for game in recent if game.moves and game.part == "prior"]
 
 
-def fit(games: Sequence[str], epochs: int, *, afresh: bool) -> None:
-    with NamedTemporaryFile() as start:
-        if not afresh:
-            subprocess.run(["git", "show", START], cwd=lab.ROOT, stdout=start, check=True)
-        starts = [] if afresh else [start.name]
-        lab.train(games, "train-prior", "network", WEIGHTS, epochs, *starts)
+def fit(games: Sequence[str], epochs: int) -> None:
+    lab.train(games, "train-prior", "network", WEIGHTS, epochs)
     lab.train(games, "train-prior", "openings", WEIGHTS, OPENINGS)

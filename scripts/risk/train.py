@@ -1,17 +1,22 @@
-"""Retrains both stages of the model behind --rating, and writes their weights into src/human."""
+"""Trains the model behind --rating from the games alone, and writes its weights into src/human."""
 
 import argparse
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 import lab
 from program import KEPT
 
-from . import correction, games, maia, prior
-from .games import Turn
+from . import correction, games, maia, prior, samples
+from .games import Game, Turn
+from .terms import Search, Terms, terms
 
-DEEP, SHALLOW = 12, 8
+STAGES = ("network", "correction", "review")
+REVIEW_DEPTH = 13
+REVIEWED_MOVES = 2200
 # Its few weights need no more positions.
 FOR_MAIA = 2500
 
@@ -20,58 +25,86 @@ def options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/train-risk", description=__doc__)
     parser.add_argument("dated", type=Path, help="a gzipped table of old games: see docs/risk.md")
     parser.add_argument("recent", type=Path, help="one with players and evaluations too")
-    parser.add_argument("--epochs", type=int, default=3, help="0 keeps the first stage as it is")
-    parser.add_argument("--afresh", action="store_true", help="not from release 0.1.0's weights")
-    parser.add_argument("--deep", type=int, default=600, help=f"positions at depth {DEEP}")
-    parser.add_argument("--shallow", type=int, default=5000, help=f"and at depth {SHALLOW}")
-    parser.add_argument("--hurried", type=int, default=1000, help="and there, from fast games")
-    parser.add_argument("--engine", default="stockfish", help="the engine that scores them")
-    parser.add_argument("--lc0", help="also refit the second stage for Maia, with this program")
+    parser.add_argument("clocked", type=Path, help="gzipped PGN of fast games with evaluations")
+    parser.add_argument("--only", choices=STAGES, help="one stage, on top of those before it")
+    parser.add_argument("--epochs", type=int, default=3, help="of the network")
+    parser.add_argument("--engine", default="stockfish", help="the engine that scores the moves")
+    parser.add_argument("--lc0", help="also refit the correction for Maia, with this program")
     parser.add_argument("--maia", type=Path, help="the folder of maia-1100.pb.gz and the others")
     arguments = parser.parse_args()
-    for table in (arguments.dated, arguments.recent):
-        if not table.is_file():
-            parser.error(f"{table} is not a file")
+    for file in (arguments.dated, arguments.recent, arguments.clocked):
+        if not file.is_file():
+            parser.error(f"{file} is not a file")
     if bool(arguments.lc0) != bool(arguments.maia):
         parser.error("--lc0 and --maia go together")
     return arguments
 
 
-def fit_own(by_depth: Mapping[int, Sequence[Turn]], engine: str) -> None:
+def usual_turns(recent: Sequence[Game]) -> Iterator[Turn]:
+    return samples.slow_turns(recent, "correction", samples.WHOLE_GAME)
+
+
+def all_terms(recent: Sequence[Game], clocked: Sequence[Game], engine: str) -> list[Terms]:
+    """Most searches are cheap ones. The others show what depth and the unlikely moves change."""
+    usual = usual_turns(recent)
+    opening = samples.slow_turns(recent, "correction", samples.OPENING)
+    fast = samples.fast_turns(clocked, recent, "correction", ("bullet", "blitz"))
+    cheap = Search(engine, 7, "likely", "win")
+    plan = [
+        (usual, REVIEWED_MOVES, Search(engine, REVIEW_DEPTH, "review")),
+        (usual, 1200, cheap),
+        (opening, 2000, cheap),
+        (fast, 1800, cheap),
+        (samples.unjudged_turns(recent), 250, cheap),
+        (usual, 250, Search(engine, 6, "all")),
+        (usual, 150, Search(engine, 8, "all")),
+        (usual, 200, Search(engine, 11, "likely")),
+        (usual, 60, Search(engine, 15, "likely")),
+        (samples.mating_turns(recent), 120, Search(engine, 6, "all")),
+    ]
     found = []
-    for depth, turns in by_depth.items():
-        found += correction.terms(turns, engine, depth)
+    for turns, count, search in plan:
+        print(f"{count} positions, {search.moves} at depth {search.depth}", file=sys.stderr)
+        found += terms(list(islice(turns, count)), search)
+    return found
+
+
+def fit_correction(found: Sequence[Terms]) -> None:
     correction.write("correction_own", correction.fit_choice(found))
-    correction.write("fault", correction.fit_fault(found))
+    correction.write("fault", correction.fit_fault(found, scored=True))
+    correction.write("unscored_fault", correction.fit_fault(found, scored=False))
+    correction.write("unscored_share", correction.fit_unscored_share(found))
 
 
-def fit_maia(turns: Sequence[Turn], engine: str, lc0: str, folder: Path) -> None:
-    found = []
+def fit_review(recent: Sequence[Game], engine: str) -> None:
+    turns = list(islice(usual_turns(recent), REVIEWED_MOVES))
+    found = terms(turns, Search(engine, REVIEW_DEPTH, "review", confirms=True))
+    correction.write("errors_confirmed", correction.fit_confirmed(found))
+    correction.write("errors_kinds", correction.fit_kinds(found))
+
+
+def fit_maia(recent: Sequence[Game], engine: str, lc0: str, folder: Path) -> None:
+    turns = [*islice(usual_turns(recent), FOR_MAIA), *samples.mating_turns(recent)]
+    search, found = Search(engine, 8, "all"), []
     for rating, nearest in maia.by_network(turns).items():
-        found += correction.terms(nearest, engine, SHALLOW, maia.config(lc0, folder, rating))
-    correction.write("correction_maia", correction.fit_choice(found))
+        found += terms(nearest, replace(search, maia=str(maia.config(lc0, folder, rating))))
+    correction.write("correction_maia", correction.fit_choice(found, correction.MAIA_TERMS))
 
 
 def main() -> None:
+    """The program is built anew for each stage, with the weights of those before."""
     arguments = options()
+    stages = [arguments.only] if arguments.only else STAGES
     (lab.ROOT / KEPT).mkdir(parents=True, exist_ok=True)
     recent = games.read(arguments.recent)
-    if arguments.epochs > 0:
-        lines = prior.lines(games.read(arguments.dated), recent)
-        prior.fit(lines, arguments.epochs, afresh=arguments.afresh)
-
-    unseen = games.correction_turns(recent)
-    by_depth = {
-        DEEP: list(islice(unseen, arguments.deep)),
-        SHALLOW: [
-            *islice(unseen, arguments.shallow),
-            *islice(games.hurried_turns(recent), arguments.hurried),
-            *games.mating_turns(recent),
-        ],
-    }
-    fit_own(by_depth, arguments.engine)
-    if arguments.lc0:
-        fit_maia(by_depth[SHALLOW][-FOR_MAIA:], arguments.engine, arguments.lc0, arguments.maia)
+    if "network" in stages:
+        prior.fit(prior.lines(games.read(arguments.dated), recent), arguments.epochs)
+    if "correction" in stages:
+        fit_correction(all_terms(recent, games.read_pgn(arguments.clocked), arguments.engine))
+        if arguments.lc0:
+            fit_maia(recent, arguments.engine, arguments.lc0, arguments.maia)
+    if "review" in stages:
+        fit_review(recent, arguments.engine)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ use crate::{
     human::{
         Player,
         candidate::Candidate,
+        fault::Situation,
         model::{HumanModel, MoveChances},
     },
     metric::classify::{Scale, Thresholds},
@@ -141,14 +142,14 @@ impl HumanModel for FakeHuman {
         priors().map(|prior| prior / total).collect()
     }
 
-    fn suspicions(&self, _: &GameState, players: &[Player]) -> Vec<MoveChances> {
-        vec![Vec::new(); players.len()]
+    fn suspicions(&self, _: &GameState, players: &[Player]) -> BoxFuture<'_, Vec<MoveChances>> {
+        Box::pin(std::future::ready(vec![Vec::new(); players.len()]))
     }
 
     /// It takes the search at its word.
-    fn bad_chances(&self, _: &Player, candidates: &[Candidate], bad_from: f64) -> Vec<f64> {
-        let is_bad = |one: &Candidate| one.is_at_most(bad_from);
-        candidates.iter().map(is_bad).map(f64::from).collect()
+    fn bad_chances(&self, situation: &Situation) -> Vec<f64> {
+        let is_bad = |one: &Candidate| f64::from(one.is_at_most(situation.bad_from));
+        situation.candidates.iter().map(is_bad).collect()
     }
 }
 

@@ -17,6 +17,7 @@ use crate::{
     human::{
         COVERED_RATINGS, Player,
         candidate::Candidate,
+        fault::{Situation, UNSCORED_SHARE},
         model::{HumanModel, MoveChances},
         scale::Rating,
     },
@@ -31,8 +32,6 @@ const MOST_TRAPS: usize = 3;
 const LEAST_TRAP_CHANCE: f64 = 0.01;
 /// The same where only likely moves are scored, and a trap's check would cost more than they all.
 const LEAST_LIKELY_TRAP_CHANCE: f64 = 0.05;
-/// What the moves without a score add to the risk, as a share of their guessed chance.
-const RISK_OF_UNSCORED: f64 = 0.8;
 /// A bad move is a hard miss where at least this share of the player's peers make one too.
 const HARD_MISS_CHANCE: f64 = 0.25;
 /// And where this share make that very move: a hard position excuses no move that tempts nobody.
@@ -119,7 +118,7 @@ impl<'a> Person<'a> {
             players.extend(player.across_ratings());
         }
         let guesses = model.guesses(state, &players).await?;
-        let looks = iter::zip(guesses, model.suspicions(state, &players));
+        let looks = iter::zip(guesses, model.suspicions(state, &players).await);
         let mut impressions: Vec<Impression> = iter::zip(players, looks)
             .map(|(player, (guess, suspicion))| Impression {
                 player,
@@ -140,30 +139,72 @@ impl<'a> Person<'a> {
         &self.own.guess
     }
 
-    fn choices(&self, impression: &Impression, scores: &Scores) -> Choices {
-        let candidates: Vec<Candidate> = (scores.moves.iter())
-            .map(|scored| Candidate {
-                legal: scored.legal,
-                prior: chance_in(&impression.guess, scored.legal),
-                suspicion: chance_in(&impression.suspicion, scored.legal),
-                score: scored.score,
-                by_depth: scored.by_depth().collect(),
-            })
-            .collect();
-        let player = &impression.player;
+    fn situation<'b>(
+        &self,
+        impression: &'b Impression,
+        scores: &'b Scores,
+        candidates: &'b [Candidate],
+    ) -> Situation<'b> {
         let [_, bad_from] = self.thresholds.boundaries(scores.best().score);
+        Situation {
+            position: scores.question.state.position(),
+            player: &impression.player,
+            candidates,
+            bad_from,
+        }
+    }
+
+    fn choices(&self, impression: &Impression, scores: &Scores, verdicts: &[Verdict]) -> Choices {
+        let candidates = impression.candidates(scores, verdicts);
+        let situation = self.situation(impression, scores, &candidates);
         let bad_chances = if self.is_exact {
-            let is_bad = |one: &Candidate| one.is_at_most(bad_from);
+            let is_bad = |one: &Candidate| one.is_at_most(situation.bad_from);
             candidates.iter().map(is_bad).map(f64::from).collect()
         } else {
-            self.model.bad_chances(player, &candidates, bad_from)
+            self.model.bad_chances(&situation)
         };
+        let state = scores.question.state;
         Choices {
-            chances: self
-                .model
-                .chances(scores.question.state, player, &candidates),
+            chances: self.model.chances(state, &impression.player, &candidates),
             bad_chances,
         }
+    }
+
+    /// The moves that have no score, and what the person does with them.
+    fn unscored(&self, scores: &Scores, verdicts: &[Verdict]) -> (Vec<Move>, Choices) {
+        let candidates = self.own.candidates(scores, verdicts);
+        let situation = self.situation(&self.own, scores, &candidates);
+        let mut guesses = self.own.guess.clone();
+        guesses.retain(|&(legal, _)| scores.get(legal).is_none());
+        let bad_chance = |&(legal, guess): &(Move, f64)| {
+            situation.chance_of_unscored(guess, chance_in(&self.own.suspicion, legal))
+        };
+        let choices = Choices {
+            chances: Vec::from_iter(guesses.iter().map(|(_, guess)| UNSCORED_SHARE * guess)),
+            bad_chances: guesses.iter().map(bad_chance).collect(),
+        };
+        (guesses.iter().map(|&(legal, _)| legal).collect(), choices)
+    }
+}
+
+impl Impression {
+    /// `verdicts` is in the order of the scores' moves.
+    fn candidates(&self, scores: &Scores, verdicts: &[Verdict]) -> Vec<Candidate> {
+        let position = scores.question.state.position();
+        let preferred: Vec<Option<Move>> = (scores.position.iterations.iter())
+            .map(|iteration| iteration.variation.first()?.to_move(position).ok())
+            .collect();
+        iter::zip(&scores.moves, verdicts)
+            .map(|(scored, verdict)| Candidate {
+                legal: scored.legal,
+                prior: chance_in(&self.guess, scored.legal),
+                suspicion: chance_in(&self.suspicion, scored.legal),
+                score: scored.score,
+                by_depth: scored.by_depth().collect(),
+                reply: verdict.line.first().copied(),
+                preferred: Vec::from_iter(preferred.iter().map(|&one| one == Some(scored.legal))),
+            })
+            .collect()
     }
 }
 
@@ -182,11 +223,11 @@ fn chance_in(chances: &MoveChances, legal: Move) -> f64 {
 impl Risk {
     pub(super) fn assess(person: &Person, scores: &Scores) -> Self {
         let verdicts = &scores.verdicts();
-        let choices = person.choices(&person.own, scores);
+        let choices = person.choices(&person.own, scores, verdicts);
         let by_rating = person.across_ratings.iter().map(|other| RiskAtRating {
             rating: other.player.rating,
             given: other.player.given,
-            blunder: person.choices(other, scores).blunder(),
+            blunder: person.choices(other, scores, verdicts).blunder(),
         });
         let bad_chances = iter::zip(verdicts, &choices.bad_chances)
             .map(|(verdict, &chance)| (verdict.legal, rounded(chance, 6)));
@@ -216,24 +257,23 @@ impl Risk {
         };
         let effort = scores.question.settings.effort;
         if effort.moves != Moves::All {
-            risk.allow_for_unscored(person, effort);
+            let (moves, choices) = person.unscored(scores, verdicts);
+            risk.allow_for_unscored(&moves, &choices, effort);
         }
         risk
     }
 
-    /// For a risk that was assessed on some of the moves: the others get the chance of their guess.
-    fn allow_for_unscored(&mut self, person: &Person, effort: Effort) {
-        let mut unscored = person.guess().clone();
-        unscored.retain(|&(legal, _)| self.chances.iter().all(|&(scored, _)| scored != legal));
-        let rest: f64 = unscored.iter().map(|&(_, chance)| chance).sum();
+    /// For a risk that was assessed on some of the moves: adds the others.
+    fn allow_for_unscored(&mut self, moves: &[Move], unscored: &Choices, effort: Effort) {
+        let rest: f64 = unscored.chances.iter().sum();
         for (_, chance) in &mut self.chances {
             *chance *= 1.0 - rest;
         }
-        self.chances.extend(unscored);
+        (self.chances).extend(iter::zip(moves.to_vec(), unscored.chances.clone()));
         for (_, chance) in &mut self.chances {
             *chance = rounded(*chance, 6);
         }
-        self.blunder = rounded(self.blunder * (1.0 - rest) + RISK_OF_UNSCORED * rest, 6);
+        self.blunder = rounded(self.blunder * (1.0 - rest) + unscored.blunder(), 6);
         self.traps.retain(|&trap| {
             effort.finds_traps && chance_in(&self.chances, trap) >= LEAST_LIKELY_TRAP_CHANCE
         });
@@ -252,13 +292,10 @@ impl Risk {
         chance_in(&self.bad_chances, legal)
     }
 
-    /// Of the moves that it was not assessed on.
-    pub(crate) fn unscored_chance(&self) -> f64 {
-        let scored = self
-            .bad_chances
-            .iter()
-            .map(|&(legal, _)| self.chance_of(legal));
-        (1.0 - scored.sum::<f64>()).max(0.0)
+    /// The part of `blunder` that comes from the moves without a score.
+    pub(crate) fn of_unscored(&self) -> f64 {
+        let scored = (self.bad_chances.iter()).map(|&(legal, bad)| self.chance_of(legal) * bad);
+        (self.blunder - scored.sum::<f64>()).max(0.0)
     }
 
     pub(crate) fn is_beyond_the_data(&self) -> bool {

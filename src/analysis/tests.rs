@@ -23,6 +23,7 @@ use crate::{
     },
     engine::evaluator::{Evaluation, Evaluator, Priority, Request, Work},
     error::Result,
+    human::fault::UNSCORED_SHARE,
     metric::classify::{Class, Counts},
 };
 
@@ -135,10 +136,10 @@ fn only_likely_moves_are_scored_with_the_best_and_the_one_played() {
     let alone = analyse(&likely, &state(""));
     let played = analyse_with(&likely, "", "f3");
     assert_eq!([alone.moves.len(), played.moves.len()], [2, 3]);
-    assert_eq!(
-        [alone.unscored(), played.unscored()],
-        [Some(0.036), Some(0.034)]
-    );
+    for (analysis, guess) in [(&alone, 0.036), (&played, 0.034)] {
+        let share = analysis.unscored().unwrap() / guess;
+        assert!((share - UNSCORED_SHARE).abs() < 1e-3, "{share}");
+    }
     assert_eq!(alone.best(), Some(verdict(&alone, "d4")));
     assert_eq!(verdict(&played, "f3").class, Class::Bad);
     assert_eq!((alone.counts().legal, alone.sharpness()), (20, None));

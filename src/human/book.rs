@@ -150,6 +150,10 @@ impl HumanModel for Book {
         })
     }
 
+    fn suspicions(&self, state: &GameState, players: &[Player]) -> BoxFuture<'_, Vec<MoveChances>> {
+        self.beneath.suspicions(state, players)
+    }
+
     /// The scores correct only the model's part. A mistake that someone keeps making is no less
     /// likely for being one.
     fn chances(&self, state: &GameState, player: &Player, candidates: &[Candidate]) -> Vec<f64> {
@@ -258,6 +262,8 @@ mod tests {
                 suspicion: 0.1,
                 score: Score::new(Eval::Cp(centipawns)),
                 by_depth: Vec::new(),
+                reply: None,
+                preferred: Vec::new(),
             })
             .collect();
         book.chances(&state, &PLAYER, &candidates)

@@ -2,15 +2,26 @@
 //!
 //! `scripts/train-risk` fits the weights.
 
-use shakmaty::{Chess, Position};
+use shakmaty::{Chess, Move, Position};
 
-use super::{candidate::Candidate, odds::softmax, player::Player};
-use crate::chess::score::{Eval, Mover, Score};
+use super::{
+    candidate::{Candidate, best_of},
+    odds::{logistic, logit, softmax, weighed},
+    player::Player,
+    prior,
+};
+use crate::chess::score::Eval;
 
-const TERMS: usize = 6;
+const OWN_WEIGHTS: &[f64] = &include!("correction_own.in");
+/// Of the first terms only.
+const MAIA_WEIGHTS: &[f64] = &include!("correction_maia.in");
+/// In an opening that so many training games reached, their moves count as much as the scores.
+const TELLING_GAMES: f64 = 20.0;
 /// Most training games were kept for being long, or worth analysing, so they lack the quick mates.
 const LAST_EARLY_MOVE: u32 = 7;
 const FULL_BOARD: usize = 26;
+/// The term that makes up for them, and so holds in popular openings too.
+const QUICK_MATE_TERM: usize = 5;
 /// lc0 rounds a smaller chance to nothing, but no move is out of the question.
 const LEAST_GUESS: f64 = 3e-5;
 /// The lead that multiplies the odds of winning by e.
@@ -32,15 +43,12 @@ pub(crate) fn chances(
     player: &Player,
     prior: Prior,
 ) -> Vec<f64> {
-    let weights: [f64; TERMS] = match prior {
-        Prior::Own => include!("correction_own.in"),
-        Prior::Maia => include!("correction_maia.in"),
+    let weights = match prior {
+        Prior::Own => OWN_WEIGHTS,
+        Prior::Maia => MAIA_WEIGHTS,
     };
-    let logit = |terms: [f64; TERMS]| {
-        let weighed = terms.iter().zip(weights);
-        weighed.map(|(term, weight)| term * weight).sum()
-    };
-    softmax(terms(position, candidates, player).into_iter().map(logit))
+    let each = terms(position, candidates, player, prior).into_iter();
+    softmax(each.map(|terms| weighed(&terms, weights)))
 }
 
 /// What the weights weigh, for each candidate.
@@ -48,34 +56,106 @@ pub(crate) fn terms(
     position: &Chess,
     candidates: &[Candidate],
     player: &Player,
-) -> Vec<[f64; TERMS]> {
-    let losses = felt_losses(candidates.iter().map(|one| one.score));
-    let glances = felt_losses(candidates.iter().map(|one| one.score_at(1)));
-    let each = candidates.iter().zip(losses).zip(glances);
-    each.map(|((one, loss), glance)| {
-        [
-            one.prior.max(LEAST_GUESS).ln(),
+    prior: Prior,
+) -> Vec<Vec<f64>> {
+    // Where the guess is how often each move was really played, it needs no correction.
+    let games = match prior {
+        Prior::Own => f64::from(prior::opening(position).games()),
+        Prior::Maia => 0.0,
+    };
+    let trust = games / (games + TELLING_GAMES);
+    let (skill, leisure) = (player.skill(), player.leisure());
+    let best = best_of(candidates);
+    let lead = (best / CENTIPAWNS_PER_LOGIT).tanh();
+    let losses = felt_losses(candidates, Candidate::centipawns);
+    let [at_1, at_2, at_3, at_5] =
+        [1, 2, 3, 5].map(|depth| felt_losses(candidates, |one| one.centipawns_at(depth)));
+    let runner_up = second_least(&losses);
+
+    let of_one = |(place, one): (usize, &Candidate)| {
+        let guess = one.prior.max(LEAST_GUESS).ln();
+        let (loss, glance) = (losses[place], at_1[place]);
+        let is_best = f64::from(one.centipawns() == best);
+        let suspicion = logit(one.suspicion) / 2.0;
+        let [early_favour, late_favour] = one.favour();
+        let [captures, forces, takes_it, takes_another, reply_checks] = looks(position, one);
+        let mate = |moves| f64::from(one.score.eval() == Eval::Mate(moves));
+        let mut terms = vec![
+            guess,
             loss,
             glance,
-            loss * player.skill(),
-            loss * player.leisure(),
-            f64::from(is_quick_mate(position, one)),
-        ]
-    })
-    .collect()
+            loss * skill,
+            loss * leisure,
+            0.0,
+            // How the move looked on the way, and how the engine's mind changed.
+            at_2[place],
+            at_3[place],
+            at_5[place],
+            glance * skill,
+            early_favour,
+            late_favour,
+            // The shape of the loss, which in a decided game shows only in pawns.
+            loss * loss / 2.0,
+            ((best - one.centipawns()) / 50.0).ln_1p(),
+            loss * lead,
+            is_best,
+            is_best * runner_up,
+            // What the first stage already knew.
+            guess * guess / 10.0,
+            guess * loss / 4.0,
+            suspicion,
+            suspicion * loss,
+            // Some points and refutations are easier to see than others.
+            loss * captures,
+            loss * forces,
+            loss * takes_it,
+            loss * takes_another,
+            loss * reply_checks,
+            is_best * captures.max(forces),
+            mate(1),
+            mate(2),
+            mate(-1),
+        ];
+        terms.iter_mut().for_each(|term| *term *= 1.0 - trust);
+        terms[QUICK_MATE_TERM] = f64::from(is_quick_mate(position, one));
+        terms.push(trust * guess);
+        terms
+    };
+    candidates.iter().enumerate().map(of_one).collect()
 }
 
-pub(super) fn is_quick_mate(position: &Chess, candidate: &Candidate) -> bool {
+/// Whether the move captures, whether it checks, whether the reply takes the piece that moved,
+/// whether it takes another, and whether it checks.
+fn looks(position: &Chess, one: &Candidate) -> [f64; 5] {
+    let mut after = position.clone();
+    after.play_unchecked(one.legal);
+    let checks = after.is_check();
+    let taken_on = one.reply.filter(|reply| reply.is_capture()).map(Move::to);
+    let reply_checks = one.reply.is_some_and(|reply| {
+        after.play_unchecked(reply);
+        after.is_check()
+    });
+    [
+        one.legal.is_capture(),
+        checks,
+        taken_on == Some(one.legal.to()),
+        taken_on.is_some_and(|square| square != one.legal.to()),
+        reply_checks,
+    ]
+    .map(f64::from)
+}
+
+fn is_quick_mate(position: &Chess, candidate: &Candidate) -> bool {
     // A FEN without its counters starts at move 1, however late it is.
     let is_early = position.fullmoves().get() <= LAST_EARLY_MOVE
         && position.board().occupied().count() >= FULL_BOARD;
     is_early && candidate.score.eval() == Eval::Mate(1)
 }
 
-/// Each score's loss in winning chance against the best of them, on a logarithmic scale.
-fn felt_losses(scores: impl Iterator<Item = Score<Mover>>) -> Vec<f64> {
-    let logits = scores.map(|score| f64::from(score.clamped_centipawns()) / CENTIPAWNS_PER_LOGIT);
-    let winning: Vec<f64> = logits.map(|logit| 1.0 / (1.0 + (-logit).exp())).collect();
+/// Each candidate's loss in winning chance against the best of them, on a logarithmic scale.
+fn felt_losses(candidates: &[Candidate], centipawns: impl Fn(&Candidate) -> f64) -> Vec<f64> {
+    let winning_chance = |one| logistic(centipawns(one) / CENTIPAWNS_PER_LOGIT);
+    let winning: Vec<f64> = candidates.iter().map(winning_chance).collect();
     let best = winning.iter().copied().fold(0.0, f64::max);
     winning
         .iter()
@@ -83,10 +163,19 @@ fn felt_losses(scores: impl Iterator<Item = Score<Mover>>) -> Vec<f64> {
         .collect()
 }
 
+fn second_least(losses: &[f64]) -> f64 {
+    let mut sorted = losses.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted.get(1).copied().unwrap_or(0.0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::score::Eval::{self, Cp, Mate};
+    use crate::chess::score::{
+        Eval::{Cp, Mate},
+        Score,
+    };
 
     const CLUB: Player = Player {
         rating: 1600,
@@ -96,19 +185,30 @@ mod tests {
         increment_seconds: 0,
     };
 
-    fn any_move() -> shakmaty::Move {
-        shakmaty::Position::legal_moves(&shakmaty::Chess::new())[0]
+    /// No training game reached it.
+    fn position() -> Chess {
+        let state = crate::Line::parse("a3 a6 h3 h6 Ra2 Ra7").unwrap().end();
+        state.position().clone()
     }
 
     fn candidate(prior: f64, at_a_glance: Eval, in_the_end: Eval) -> Candidate {
         let score = Score::new(in_the_end);
         Candidate {
-            legal: any_move(),
+            legal: position().legal_moves()[0],
             prior,
             suspicion: 0.1,
             score,
             by_depth: vec![(1, Score::new(at_a_glance)), (8, score)],
+            reply: None,
+            preferred: Vec::new(),
         }
+    }
+
+    #[test]
+    fn every_term_has_a_weight() {
+        let moves = [candidate(1.0, Cp(0), Cp(0))];
+        let terms = terms(&position(), &moves, &CLUB, Prior::Own);
+        assert_eq!(terms[0].len(), OWN_WEIGHTS.len());
     }
 
     /// The chance of a move that loses three pawns, against a sound one that is guessed as often.
@@ -117,7 +217,7 @@ mod tests {
             candidate(0.5, at_a_glance, Cp(-300)),
             candidate(0.5, Cp(0), Cp(0)),
         ];
-        chances(&Chess::new(), &moves, &player, prior)[0]
+        chances(&position(), &moves, &player, prior)[0]
     }
 
     #[test]
@@ -149,19 +249,16 @@ mod tests {
     #[test]
     fn chances_sum_to_one_even_with_mates_and_guesses_of_nothing() {
         let mating = Candidate {
-            legal: any_move(),
-            prior: 0.0,
-            suspicion: 0.1,
-            score: Score::new(Mate(1)),
             by_depth: Vec::new(),
+            ..candidate(0.0, Mate(1), Mate(1))
         };
         let found = chances(
-            &Chess::new(),
+            &position(),
             &[mating, candidate(0.0, Cp(9000), Mate(-2))],
             &CLUB,
             Prior::Maia,
         );
         assert!((found[0] + found[1] - 1.0).abs() < 1e-12 && found[0] > found[1]);
-        assert!(chances(&Chess::new(), &[], &CLUB, Prior::Own).is_empty());
+        assert!(chances(&position(), &[], &CLUB, Prior::Own).is_empty());
     }
 }

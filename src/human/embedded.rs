@@ -1,6 +1,6 @@
 //! The model whose weights are inside the program.
 
-use futures_util::future::BoxFuture;
+use futures_util::{FutureExt, future::BoxFuture};
 
 use super::{
     candidate::Candidate,
@@ -12,9 +12,7 @@ use super::{
 use crate::{chess::state::GameState, error::Result};
 
 /// Change it whenever the weights, the features or the correction change.
-pub(crate) const IDENTITY: &str = "embedded 2";
-/// In an opening that so many training games reached, their moves count as much as the scores.
-const TELLING_GAMES: f64 = 20.0;
+pub(crate) const IDENTITY: &str = "embedded 3";
 
 pub(crate) struct Embedded;
 
@@ -28,7 +26,8 @@ impl HumanModel for Embedded {
         state: &'a GameState,
         player: &'a Player,
     ) -> BoxFuture<'a, Result<MoveChances>> {
-        Box::pin(async { Ok(prior::guesses(state, &[*player]).remove(0)) })
+        let guesses = prior::off_the_runtime(prior::guesses, state, &[*player]);
+        Box::pin(guesses.map(|mut guesses| Ok(guesses.remove(0))))
     }
 
     fn guesses<'a>(
@@ -36,22 +35,10 @@ impl HumanModel for Embedded {
         state: &'a GameState,
         players: &'a [Player],
     ) -> BoxFuture<'a, Result<Vec<MoveChances>>> {
-        Box::pin(async { Ok(prior::guesses(state, players)) })
+        Box::pin(prior::off_the_runtime(prior::guesses, state, players).map(Ok))
     }
 
-    /// Where the guess is how often each move was really played, it needs no correction.
     fn chances(&self, state: &GameState, player: &Player, candidates: &[Candidate]) -> Vec<f64> {
-        let corrected = correction::chances(state.position(), candidates, player, Prior::Own);
-        let games = f64::from(prior::opening(state.position()).games());
-        // The candidates may be only some of the legal moves.
-        let covered: f64 = candidates.iter().map(|one| one.prior).sum();
-        let is_quick_mate = |one| correction::is_quick_mate(state.position(), one);
-        if covered == 0.0 || candidates.iter().any(is_quick_mate) {
-            return corrected;
-        }
-        let trust = games / (games + TELLING_GAMES);
-        std::iter::zip(candidates, corrected)
-            .map(|(one, chance)| trust * one.prior / covered + (1.0 - trust) * chance)
-            .collect()
+        correction::chances(state.position(), candidates, player, Prior::Own)
     }
 }

@@ -1,55 +1,205 @@
 //! The chance that a move, if it is played, proves bad in a deep search.
 //!
 //! A move near the threshold may lie on its other side, and a shallow search misses some
-//! refutations altogether. `scripts/train-risk` fits the weights to Lichess's evaluations.
+//! refutations altogether. `scripts/train-risk` fits the weights to Lichess's evaluations, under
+//! several thresholds on both scales.
+
+use shakmaty::{Chess, Position};
 
 use super::{
-    candidate::Candidate,
-    odds::{logistic, logit},
+    candidate::{Candidate, best_of},
+    network::known_skill,
+    odds::{logistic, logit, weighed},
+    player::Player,
 };
-use crate::chess::score::Eval;
+use crate::chess::score::{CLAMP_CENTIPAWNS, Eval};
 
-const TERMS: usize = 9;
-/// The deepest search that the weights were fitted on. A deeper one is trusted no more.
-const DEEPEST_FITTED: u8 = 12;
-const SHALLOWEST_FITTED: u8 = 8;
+const WEIGHTS: &[f64] = &include!("fault.in");
+const UNSCORED_WEIGHTS: &[f64] = &include!("unscored_fault.in");
+/// How often a move too unlikely to be scored is played, as a share of its first guess.
+pub(crate) const UNSCORED_SHARE: f64 = include!("unscored_share.in")[0];
 
-/// `bad_from` is the score in centipawns at which the present search calls a move bad.
-pub(crate) fn chances(candidates: &[Candidate], bad_from: f64) -> Vec<f64> {
-    let weights: [f64; TERMS] = include!("fault.in");
-    let chance = |(one, terms): (&Candidate, Option<[f64; TERMS]>)| match terms {
-        Some(terms) => logistic(terms.iter().zip(weights).map(|(a, b)| a * b).sum()),
-        None => f64::from(one.is_at_most(bad_from)),
-    };
-    let each = candidates.iter().zip(terms(candidates, bad_from));
-    each.map(chance).collect()
+/// The depths that the weights were fitted on. A deeper search is trusted no more.
+const FITTED_DEPTHS: [f64; 2] = [4.0, 15.0];
+/// Two searches disagree by more where the score is large, in proportion from about here on.
+const STEADY_CENTIPAWNS: f64 = 200.0;
+/// When a game is lost on the scale of winning chance, no score is low enough to be bad.
+const LOWEST_BOUNDARY: f64 = -3000.0;
+const LOST_CENTIPAWNS: f64 = -300.0;
+
+/// One player's choice in one position, and what counts as bad there.
+pub(crate) struct Situation<'a> {
+    pub position: &'a Chess,
+    pub player: &'a Player,
+    pub candidates: &'a [Candidate],
+    /// The score in centipawns at which the present search calls a move bad.
+    pub bad_from: f64,
 }
 
-/// What the weights weigh, for each candidate whose class a deeper search could change.
-pub(crate) fn terms(candidates: &[Candidate], bad_from: f64) -> Vec<Option<[f64; TERMS]>> {
-    let pawns = |one: &Candidate| f64::from(one.score.clamped_centipawns()) / 100.0;
-    let best = candidates.iter().map(pawns).fold(f64::MIN, f64::max);
-    let depths = candidates.iter().filter_map(|one| one.by_depth.last());
-    let depth = depths.map(|&(depth, _)| depth).min().unwrap_or_default();
-    let shallowness = f64::from(DEEPEST_FITTED - depth.clamp(SHALLOWEST_FITTED, DEEPEST_FITTED));
-    let of_one = |one: &Candidate| {
-        let is_certain = candidates.len() == 1
-            || one.by_depth.is_empty()
-            || matches!(one.score.eval(), Eval::Mate(_));
-        let beyond = bad_from / 100.0 - pawns(one);
-        (!is_certain).then(|| {
-            [
-                1.0,
-                beyond.asinh(),
-                (2.0 * beyond).tanh(),
-                logit(one.suspicion),
-                (best - pawns(one)).min(0.3),
-                best.abs().min(4.0),
-                best.clamp(-4.0, 4.0),
-                shallowness,
-                shallowness * beyond.asinh(),
-            ]
-        })
+/// About pawns near 0, and less further out, so that a search is as uncertain everywhere.
+fn steadied(centipawns: f64) -> f64 {
+    (centipawns.max(LOWEST_BOUNDARY) / STEADY_CENTIPAWNS).asinh() * STEADY_CENTIPAWNS / 100.0
+}
+
+impl Situation<'_> {
+    /// The chance that each candidate is bad.
+    pub(crate) fn chances(&self) -> Vec<f64> {
+        let chance = |one: &Candidate| match self.terms(one) {
+            Some(terms) => logistic(weighed(&terms, WEIGHTS)),
+            None => f64::from(one.is_at_most(self.bad_from)),
+        };
+        self.candidates.iter().map(chance).collect()
+    }
+
+    /// The chance that a move without a score is bad, given its first guess and its suspicion.
+    pub(crate) fn chance_of_unscored(&self, prior: f64, suspicion: f64) -> f64 {
+        let terms = self.unscored_terms(prior, suspicion);
+        logistic(weighed(&terms, UNSCORED_WEIGHTS))
+    }
+
+    /// What the weights weigh, unless no deeper search could change the move's class.
+    pub(crate) fn terms(&self, one: &Candidate) -> Option<Vec<f64>> {
+        let best = best_of(self.candidates);
+        let is_certain = match one.score.eval() {
+            // In a lost game, the best move may be mated too.
+            Eval::Mate(moves) => moves > 0 || best > LOST_CENTIPAWNS || best == one.centipawns(),
+            Eval::Cp(_) => self.candidates.len() == 1 && self.position.legal_moves().len() == 1,
+        };
+        let &(depth, _) = one.by_depth.last().filter(|_| !is_certain)?;
+        let [shallowest, deepest] = FITTED_DEPTHS;
+        let depth = (f64::from(depth).clamp(shallowest, deepest) / 8.0).ln();
+        let own = steadied(one.centipawns());
+        let loss = steadied(best) - own;
+        let beyond = steadied(self.bad_from) - own;
+        let near = (2.0 * beyond).tanh();
+        let suspicion = logit(one.suspicion) / 2.0;
+        let glance = (one.centipawns_at(2) + one.centipawns_at(4)) / 2.0;
+        let mut terms = self.shared_terms(best);
+        terms.extend([
+            beyond.asinh(),
+            beyond.max(0.0).asinh(),
+            near,
+            loss.min(0.3),
+            f64::from(loss == 0.0),
+            suspicion,
+            suspicion * near,
+            one.prior.max(0.001).ln() / 2.0,
+            (steadied(glance) - own).tanh(),
+            one.favour()[1],
+            depth,
+            depth * beyond.asinh(),
+            depth * suspicion,
+            near * steadied(best).abs() / 2.0,
+            near * self.fullness(),
+        ]);
+        Some(terms)
+    }
+
+    pub(crate) fn unscored_terms(&self, prior: f64, suspicion: f64) -> Vec<f64> {
+        let bad = (self.candidates.iter()).filter(|one| one.is_at_most(self.bad_from));
+        let mut terms = self.shared_terms(best_of(self.candidates));
+        terms.extend([
+            logit(suspicion) / 2.0,
+            (prior.max(1e-4) / 0.005).ln() / 2.0,
+            // Where the likely moves fail, the others mostly do too.
+            bad.count() as f64 / self.candidates.len() as f64,
+            (self.candidates.len() as f64 / 8.0).ln(),
+        ]);
+        terms
+    }
+
+    /// Those that are the same for every move.
+    fn shared_terms(&self, best: f64) -> Vec<f64> {
+        let lead = steadied(best) / 2.0;
+        let margin = (steadied(best) - steadied(self.bad_from)).max(0.05);
+        let limit = f64::from(CLAMP_CENTIPAWNS);
+        vec![
+            1.0,
+            margin.ln(),
+            lead,
+            lead.abs(),
+            lead.abs() * margin.ln(),
+            f64::from(best >= limit),
+            f64::from(self.bad_from < -limit),
+            self.fullness(),
+            // It makes up for how the suspicion follows the rating, and so must stop where that does.
+            known_skill(self.player) / 2.0,
+            self.player.leisure().min(0.0),
+        ]
+    }
+
+    /// 1 with every man on the board, and 0 with half of them.
+    fn fullness(&self) -> f64 {
+        self.position.board().occupied().count() as f64 / 16.0 - 1.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        chess::score::{
+            Eval::{Cp, Mate},
+            Score,
+        },
+        human::tests::CLUB,
     };
-    candidates.iter().map(of_one).collect()
+
+    fn candidate(eval: Eval, depth: u8) -> Candidate {
+        Candidate {
+            legal: Chess::new().legal_moves()[0],
+            prior: 0.2,
+            suspicion: 0.2,
+            score: Score::new(eval),
+            by_depth: vec![(depth, Score::new(eval))],
+            reply: None,
+            preferred: Vec::new(),
+        }
+    }
+
+    /// What is made of a move beside a best one that is level.
+    fn ask<T>(eval: Eval, depth: u8, bad_from: f64, question: impl Fn(&Situation) -> T) -> T {
+        question(&Situation {
+            position: &Chess::new(),
+            player: &CLUB,
+            candidates: &[candidate(Cp(0), depth), candidate(eval, depth)],
+            bad_from,
+        })
+    }
+
+    fn chance(eval: Eval, depth: u8, bad_from: f64) -> f64 {
+        ask(eval, depth, bad_from, |situation| situation.chances()[1])
+    }
+
+    #[test]
+    fn every_term_has_a_weight() {
+        ask(Cp(-50), 8, -120.0, |situation| {
+            let terms = situation.terms(&situation.candidates[1]).unwrap();
+            assert_eq!(terms.len(), WEIGHTS.len());
+            let terms = situation.unscored_terms(0.01, 0.5);
+            assert_eq!(terms.len(), UNSCORED_WEIGHTS.len());
+        });
+    }
+
+    #[test]
+    fn a_move_is_likelier_bad_the_more_it_loses_and_the_stricter_the_threshold() {
+        for depth in [4, 8, 15, 40] {
+            let chances = [-20, -80, -160, -300, -900].map(|one| chance(Cp(one), depth, -120.0));
+            assert!(chances.is_sorted(), "{chances:?}");
+            assert!(chances[0] < 0.15 && chances[4] > 0.75, "{chances:?}");
+            let boundaries = [f64::NEG_INFINITY, -300.0, -120.0, -50.0];
+            let chances = boundaries.map(|bad_from| chance(Cp(-150), depth, bad_from));
+            assert!(chances.is_sorted(), "{chances:?}");
+        }
+        assert_eq!(chance(Mate(-2), 8, -120.0), 1.0);
+    }
+
+    #[test]
+    fn an_unscored_move_is_judged_by_its_looks() {
+        let [quiet, suspect] = [0.05, 0.9].map(|suspicion| {
+            let question = |situation: &Situation| situation.chance_of_unscored(0.01, suspicion);
+            ask(Cp(-20), 8, -120.0, question)
+        });
+        assert!(quiet < 0.25 && suspect > 0.75, "{quiet} and {suspect}");
+    }
 }

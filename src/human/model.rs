@@ -3,7 +3,7 @@
 use futures_util::future::BoxFuture;
 
 pub(crate) use super::prior::MoveChances;
-use super::{candidate::Candidate, fault, player::Player, prior};
+use super::{candidate::Candidate, fault::Situation, player::Player, prior};
 use crate::{chess::state::GameState, error::Result};
 
 /// Says which move a person plays: first at a guess, and then in the light of an engine's scores.
@@ -34,16 +34,15 @@ pub(crate) trait HumanModel: Send + Sync {
     }
 
     /// For each player, each legal move's chance of being bad if they play it, without a search.
-    fn suspicions(&self, state: &GameState, players: &[Player]) -> Vec<MoveChances> {
-        prior::suspicions(state, players)
+    fn suspicions(&self, state: &GameState, players: &[Player]) -> BoxFuture<'_, Vec<MoveChances>> {
+        prior::off_the_runtime(prior::suspicions, state, players)
     }
 
     /// The chance of each candidate, given its guess and its scores. They sum to 1.
     fn chances(&self, state: &GameState, player: &Player, candidates: &[Candidate]) -> Vec<f64>;
 
-    /// The chance that each candidate, if it is played, proves bad in a deep search. `bad_from` is
-    /// the score in centipawns at which the present search calls a move bad.
-    fn bad_chances(&self, _: &Player, candidates: &[Candidate], bad_from: f64) -> Vec<f64> {
-        fault::chances(candidates, bad_from)
+    /// The chance that each candidate, if it is played, proves bad in a deep search.
+    fn bad_chances(&self, situation: &Situation) -> Vec<f64> {
+        situation.chances()
     }
 }

@@ -1,43 +1,52 @@
-//! The network and its forward pass. Every weight is in a row of one width.
+//! The network and its forward pass.
 //!
 //! The rows of a position's facts and of the player's dials add up to a summary, from which come a
-//! gate and a shift. The rows of a move's facts add up to its sum, which is gated, shifted and read
-//! by two heads. The sums are most of the work, and are the same for every player.
+//! gate and a shift. The rows of a move's facts add up to its sum, which is gated and shifted, goes
+//! through one more layer, and is read by two heads. The sums are the same for every player.
 
-use std::{array, hint::black_box};
+use multiversion::multiversion;
 
-use super::{features::Features, player::Player, tables::INPUTS};
+use super::{
+    features::Features,
+    layers::{Layer, Row, Units, sum},
+    player::Player,
+    tables::{MOVE_FACTS, POSITION_FACTS},
+};
 
-pub(crate) const WIDTH: usize = 128;
-pub(crate) const HIDDEN: usize = 32;
-pub(crate) const DIALS: usize = 8;
-
-// Where each layer's rows start, after those of the facts.
-pub(crate) const DIAL_ROWS: usize = INPUTS;
-pub(crate) const GATE_ROWS: usize = DIAL_ROWS + DIALS;
-pub(crate) const SHIFT_ROWS: usize = GATE_ROWS + WIDTH;
-/// How readily the move is played.
-pub(crate) const CHOICE: Head = Head::at(SHIFT_ROWS + WIDTH);
-/// How often a move that looks like this one, and is played, turns out to be bad.
-pub(crate) const FAULT: Head = Head::at(CHOICE.output_row + 1);
-pub(crate) const ROWS: usize = FAULT.output_row + 1;
-
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(crate) struct Row(pub [f32; WIDTH]);
-
-/// Where the layers lie that make a logit of a move.
-#[derive(Clone, Copy)]
-pub(crate) struct Head {
-    pub hidden_rows: usize,
-    /// The weights from a move's first layer straight to its logit.
-    pub direct_row: usize,
-    /// The weights from the hidden layer to the logit, the hidden layer's biases, and the logit's.
-    pub output_row: usize,
-}
+pub(crate) const SUMMARY: usize = 128;
+pub(crate) const FIRST: usize = 192;
+pub(crate) const SECOND: usize = 64;
+pub(crate) const THIRD: usize = 32;
+const DIALS: usize = 9;
+/// The skill of a rating of 2300. Nearly all stronger players' games are blitz from one collection,
+/// so what sets them apart may not be their rating.
+const HIGHEST_SKILL: f64 = 1.75;
 
 pub(crate) struct Network {
-    pub rows: Vec<Row>,
+    pub position_facts: Vec<Row<SUMMARY>>,
+    pub dials: Vec<Row<SUMMARY>>,
+    pub move_facts: Vec<Row<FIRST>>,
+    pub gate: Layer<FIRST>,
+    pub shift: Layer<FIRST>,
+    pub second: Layer<SECOND>,
+    /// In the order of `Question`.
+    pub heads: [Head; 2],
+}
+
+/// What a head says of a move.
+#[derive(Clone, Copy)]
+pub(crate) enum Question {
+    /// How readily it is played.
+    Choice,
+    /// How often a move that looks like it, and is played, turns out to be bad.
+    Fault,
+}
+
+pub(crate) struct Head {
+    pub third: Layer<THIRD>,
+    pub output: Row<THIRD>,
+    /// The weights from the first layer straight to the logit.
+    pub direct: Row<FIRST>,
 }
 
 /// The inputs that are numbers.
@@ -45,76 +54,32 @@ pub(crate) struct Dials(pub [f32; DIALS]);
 
 /// The added rows of the position's facts, and of each move's.
 pub(crate) struct Sums {
-    position: Row,
-    pub moves: Vec<Row>,
+    position: Row<SUMMARY>,
+    pub moves: Vec<Row<FIRST>>,
 }
 
 /// How one player sees the position.
 pub(crate) struct View {
     #[cfg(feature = "lab")]
-    pub summary: Row,
-    pub gate: Row,
-    shift: Row,
+    pub summary: Units<SUMMARY>,
+    pub gate: Row<FIRST>,
+    shift: Row<FIRST>,
 }
 
-pub(crate) struct Reading {
-    pub hidden: [f32; HIDDEN],
-    pub logit: f32,
+/// How they see one move: the layers that the heads share.
+pub(crate) struct Look {
+    pub first: Units<FIRST>,
+    pub second: Units<SECOND>,
 }
 
-impl Row {
-    pub(crate) const ZERO: Self = Self([0.0; WIDTH]);
-
-    #[inline(always)]
-    pub(crate) fn from_fn(value: impl Fn(usize) -> f32) -> Self {
-        let mut row = Self::ZERO;
-        for index in 0..WIDTH {
-            row.0[index] = value(index);
-        }
-        row
-    }
-
-    #[inline(always)]
-    pub(crate) fn add(&mut self, factor: f32, other: &Self) {
-        for index in 0..WIDTH {
-            self.0[index] += factor * other.0[index];
-        }
-    }
-
-    /// Adds by halves, an order that the compiler can vectorise and that every machine shares.
-    #[inline(always)]
-    pub(crate) fn dot(&self, other: &Self) -> f32 {
-        let mut lanes = [0.0; 16];
-        for start in (0..WIDTH).step_by(16) {
-            for (lane, total) in lanes.iter_mut().enumerate() {
-                *total += self.0[start + lane] * other.0[start + lane];
-            }
-        }
-        // Without this barrier the compiler works four lanes at a time, and training takes longer.
-        let mut lanes = black_box(lanes);
-        for half in [8, 4, 2, 1] {
-            for lane in 0..half {
-                lanes[lane] += lanes[lane + half];
-            }
-        }
-        lanes[0]
-    }
-}
-
-impl Head {
-    const fn at(start: usize) -> Self {
-        Self {
-            hidden_rows: start,
-            direct_row: start + HIDDEN,
-            output_row: start + HIDDEN + 1,
-        }
-    }
+/// The player's skill, as far as the first stage tells ratings apart.
+pub(crate) fn known_skill(player: &Player) -> f64 {
+    player.skill().min(HIGHEST_SKILL)
 }
 
 impl Dials {
-    /// `dated` marks training games from years ago, when a rating stood for other play.
-    pub(crate) fn of(player: &Player, dated: bool) -> Self {
-        let skill = player.skill() as f32;
+    pub(crate) fn of(player: &Player) -> Self {
+        let skill = known_skill(player) as f32;
         let leisure = player.leisure() as f32;
         Self([
             1.0,
@@ -124,99 +89,130 @@ impl Dials {
             leisure * leisure / 2.0,
             skill * leisure,
             player.odds() as f32,
-            dated.into(),
+            0.0,
+            0.0,
         ])
     }
-}
 
-impl View {
-    /// A move's first layer.
-    #[inline(always)]
-    pub(crate) fn first(&self, sum: &Row) -> Row {
-        Row::from_fn(|at| (sum.0[at] * self.gate.0[at] + self.shift.0[at]).max(0.0))
+    /// The last two dials take up what is peculiar to a training game's source, so that it does not
+    /// colour the forecasts. `dated` marks games from years ago, when a rating stood for other play.
+    #[cfg(feature = "lab")]
+    pub(crate) fn in_training(player: &Player, dated: bool) -> Self {
+        let mut dials = Self::of(player);
+        dials.0[DIALS - 2] = dated.into();
+        dials.0[DIALS - 1] = (player.skill() - known_skill(player)) as f32;
+        dials
     }
 }
 
-/// Reads rows that are each a little-endian `f32` scale, and a signed byte for each weight.
-pub(crate) fn unpack_rows(packed: &[u8]) -> Vec<Row> {
-    let unpack_row = |bytes: &[u8; 4 + WIDTH]| {
-        let scale = f32::from_le_bytes(array::from_fn(|index| bytes[index]));
-        Row::from_fn(|index| scale * f32::from(bytes[4 + index].cast_signed()))
-    };
-    packed.as_chunks().0.iter().map(unpack_row).collect()
+impl Head {
+    /// The third layer and the logit.
+    #[inline(always)]
+    pub(crate) fn read(&self, look: &Look) -> (Units<THIRD>, f32) {
+        let third = Units::of(&self.third.apply(&look.second));
+        let logit = third.values.dot(&self.output) + look.first.values.dot(&self.direct);
+        (third, logit)
+    }
 }
 
 impl Network {
-    pub(crate) fn unpack(packed: &[u8]) -> Self {
-        let rows = unpack_rows(packed);
-        assert_eq!(
-            rows.len(),
-            ROWS,
-            "the weights do not fit the tables: run scripts/train-risk"
-        );
-        Self { rows }
-    }
-
-    pub(crate) fn sums(&self, features: &Features) -> Sums {
-        let pieces: Vec<Row> = features
-            .pieces()
-            .map(|facts| self.sum(&Row::ZERO, facts))
-            .collect();
-        let moves = features.moves();
-        Sums {
-            position: self.sum(&Row::ZERO, features.position()),
-            moves: moves
-                .map(|(piece, facts)| self.sum(&pieces[piece], facts))
-                .collect(),
+    pub(crate) fn zeroed() -> Self {
+        Self {
+            position_facts: vec![Row::ZERO; POSITION_FACTS],
+            dials: vec![Row::ZERO; DIALS],
+            move_facts: vec![Row::ZERO; MOVE_FACTS],
+            gate: Layer::zeroed(SUMMARY),
+            shift: Layer::zeroed(SUMMARY),
+            second: Layer::zeroed(FIRST),
+            heads: [(); 2].map(|()| Head {
+                third: Layer::zeroed(SECOND),
+                output: Row::ZERO,
+                direct: Row::ZERO,
+            }),
         }
     }
 
+    /// Every row of weights, in the order of the file.
+    pub(crate) fn rows(&mut self) -> Vec<&mut [f32]> {
+        let summed = self.position_facts.iter_mut().chain(&mut self.dials);
+        let mut rows: Vec<&mut [f32]> = summed.map(|row| &mut row.0[..]).collect();
+        rows.extend(self.move_facts.iter_mut().map(|row| &mut row.0[..]));
+        rows.extend(self.gate.weights());
+        rows.extend(self.shift.weights());
+        rows.extend(self.second.weights());
+        for head in &mut self.heads {
+            rows.extend(head.third.weights());
+            rows.extend([&mut head.output.0[..], &mut head.direct.0[..]]);
+        }
+        rows
+    }
+
+    /// Reads rows that are each a little-endian `f32` scale, and a signed byte for each weight.
+    pub(crate) fn unpack(mut packed: &[u8]) -> Self {
+        const MISFIT: &str = "the weights do not fit the network: run scripts/train-risk";
+        let mut network = Self::zeroed();
+        for row in network.rows() {
+            let (scale, rest) = packed.split_first_chunk().expect(MISFIT);
+            let (bytes, rest) = rest.split_at_checked(row.len()).expect(MISFIT);
+            let scale = f32::from_le_bytes(*scale);
+            for (weight, byte) in row.iter_mut().zip(bytes) {
+                *weight = scale * f32::from(byte.cast_signed());
+            }
+            packed = rest;
+        }
+        assert!(packed.is_empty(), "{MISFIT}");
+        network
+    }
+
+    pub(crate) fn sums(&self, features: &Features) -> Sums {
+        let of_piece = |facts| sum(&Row::ZERO, &self.move_facts, facts);
+        let pieces: Vec<_> = features.pieces().map(of_piece).collect();
+        let of_move = |(piece, facts)| sum(&pieces[piece], &self.move_facts, facts);
+        Sums {
+            position: sum(&Row::ZERO, &self.position_facts, features.position()),
+            moves: features.moves().map(of_move).collect(),
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn view(&self, sums: &Sums, dials: &Dials) -> View {
-        let summary = self.mix(&sums.position, DIAL_ROWS, &dials.0);
-        let summary = Row::from_fn(|index| summary.0[index].max(0.0));
+        let mut summary = sums.position;
+        for (row, &dial) in self.dials.iter().zip(&dials.0) {
+            summary.add(dial, row);
+        }
+        let summary = Units::of(&summary);
+        let gate = self.gate.apply(&summary);
         View {
-            gate: self.mix(&Row([1.0; WIDTH]), GATE_ROWS, &summary.0),
-            shift: self.mix(&Row::ZERO, SHIFT_ROWS, &summary.0),
+            gate: Row::from_fn(|at| 1.0 + gate.0[at]),
+            shift: self.shift.apply(&summary),
             #[cfg(feature = "lab")]
             summary,
         }
     }
 
-    pub(crate) fn read(&self, head: Head, first: &Row) -> Reading {
-        let (outputs, biases) = self.rows[head.output_row].0.split_at(HIDDEN);
-        let mut reading = Reading {
-            hidden: [0.0; HIDDEN],
-            logit: first.dot(&self.rows[head.direct_row]) + biases[HIDDEN],
-        };
-        for (unit, value) in reading.hidden.iter_mut().enumerate() {
-            *value = (first.dot(&self.rows[head.hidden_rows + unit]) + biases[unit]).max(0.0);
-            reading.logit += *value * outputs[unit];
+    #[inline(always)]
+    pub(crate) fn look(&self, view: &View, sum: &Row<FIRST>) -> Look {
+        let first = Row::from_fn(|at| sum.0[at] * view.gate.0[at] + view.shift.0[at]);
+        let first = Units::of(&first);
+        Look {
+            second: Units::of(&self.second.apply(&first)),
+            first,
         }
-        reading
     }
 
     /// One head's logit for each move.
-    pub(crate) fn logits(&self, head: Head, sums: &Sums, dials: &Dials) -> Vec<f64> {
-        let view = self.view(sums, dials);
-        let logit = |sum| f64::from(self.read(head, &view.first(sum)).logit);
-        sums.moves.iter().map(logit).collect()
+    pub(crate) fn logits(&self, question: Question, sums: &Sums, dials: &Dials) -> Vec<f64> {
+        logits(self, &self.heads[question as usize], sums, dials)
     }
+}
 
-    fn sum(&self, start: &Row, facts: &[u16]) -> Row {
-        let mut sum = *start;
-        for &fact in facts {
-            sum.add(1.0, &self.rows[usize::from(fact)]);
-        }
-        sum
+#[multiversion(targets("x86_64+avx2"))]
+fn logits(network: &Network, head: &Head, sums: &Sums, dials: &Dials) -> Vec<f64> {
+    let view = network.view(sums, dials);
+    let mut logits = Vec::with_capacity(sums.moves.len());
+    for sum in &sums.moves {
+        let (_, logit) = head.read(&network.look(&view, sum));
+        logits.push(logit.into());
     }
-
-    fn mix(&self, start: &Row, first_row: usize, factors: &[f32]) -> Row {
-        let mut sum = *start;
-        for (row, &factor) in self.rows[first_row..].iter().zip(factors) {
-            if factor != 0.0 {
-                sum.add(factor, row);
-            }
-        }
-        sum
-    }
+    logits
 }

@@ -21,3 +21,8 @@ pub(crate) fn logit(chance: f64) -> f64 {
     let chance = chance.clamp(0.001, 0.999);
     (chance / (1.0 - chance)).ln()
 }
+
+/// The sum of each term times its weight. Terms beyond the last weight do not count.
+pub(super) fn weighed(terms: &[f64], weights: &[f64]) -> f64 {
+    std::iter::zip(terms, weights).map(|(a, b)| a * b).sum()
+}

@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
+use futures_util::future::BoxFuture;
 use shakmaty::{Chess, Move};
 
 use super::{
     features::Features,
-    network::{CHOICE, Dials, FAULT, Head, Network},
+    network::{Dials, Network, Question, known_skill},
     odds::{logistic, softmax},
     openings::Opening,
     player::Player,
@@ -23,25 +24,39 @@ pub(crate) fn opening(position: &Chess) -> Opening {
 }
 
 /// For each player, the chance that each move is played.
-pub(super) fn guesses(state: &GameState, players: &[Player]) -> Vec<MoveChances> {
+pub(crate) fn guesses(state: &GameState, players: &[Player]) -> Vec<MoveChances> {
     let opening = opening(state.position());
-    for_each_player(state, players, CHOICE, |player, logits| {
-        let shifted = |&(legal, logit): &(Move, f64)| logit + opening.shift(legal, player.skill());
+    for_each_player(state, players, Question::Choice, |player, logits| {
+        let shifted =
+            |&(legal, logit): &(Move, f64)| logit + opening.shift(legal, known_skill(player));
         softmax(logits.iter().map(shifted))
     })
 }
 
 /// For each player, the chance that each move turns out bad if they play it.
-pub(super) fn suspicions(state: &GameState, players: &[Player]) -> Vec<MoveChances> {
-    for_each_player(state, players, FAULT, |_, logits| {
+pub(crate) fn suspicions(state: &GameState, players: &[Player]) -> Vec<MoveChances> {
+    for_each_player(state, players, Question::Fault, |_, logits| {
         logits.iter().map(|&(_, logit)| logistic(logit)).collect()
+    })
+}
+
+/// Runs `guesses` or `suspicions` on another thread, since the runtime's own feeds the engines.
+pub(super) fn off_the_runtime(
+    ask: fn(&GameState, &[Player]) -> Vec<MoveChances>,
+    state: &GameState,
+    players: &[Player],
+) -> BoxFuture<'static, Vec<MoveChances>> {
+    let (state, players) = (state.clone(), players.to_vec());
+    Box::pin(async move {
+        let answer = tokio::task::spawn_blocking(move || ask(&state, &players));
+        answer.await.expect("the network does not panic")
     })
 }
 
 fn for_each_player(
     state: &GameState,
     players: &[Player],
-    head: Head,
+    question: Question,
     chances: impl Fn(&Player, &[(Move, f64)]) -> Vec<f64>,
 ) -> Vec<MoveChances> {
     let recent: Vec<Move> = state.recent_moves().collect();
@@ -50,7 +65,7 @@ fn for_each_player(
     let by_move =
         |numbers: Vec<f64>| -> MoveChances { moves.iter().copied().zip(numbers).collect() };
     let for_one = |player| {
-        let logits = by_move(NETWORK.logits(head, &sums, &Dials::of(player, false)));
+        let logits = by_move(NETWORK.logits(question, &sums, &Dials::of(player)));
         by_move(chances(player, &logits))
     };
     players.iter().map(for_one).collect()

@@ -1,6 +1,6 @@
 //! What attacks what on one board.
 
-use shakmaty::{Bitboard, Board, ByColor, Color, Role, Square, attacks};
+use shakmaty::{Bitboard, Board, ByColor, Color, Piece, Role, Square, attacks};
 
 use super::tactics::{exchange, reach};
 
@@ -66,6 +66,12 @@ impl Survey {
 
     pub(super) fn attackers(&self, square: Square, side: Color) -> Bitboard {
         self.board.attacks_to(square, side, self.board.occupied())
+    }
+
+    /// The pieces of both sides that bear on a square.
+    pub(super) fn watchers(&self, square: Square) -> impl Iterator<Item = Piece> {
+        let squares = self.attackers(square, Color::White) | self.attackers(square, Color::Black);
+        (squares.into_iter()).filter_map(|square| self.board.piece_at(square))
     }
 
     pub(super) fn king_zone(&self, side: Color) -> Bitboard {

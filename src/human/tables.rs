@@ -1,7 +1,6 @@
 //! The network's inputs. Each cell of each table is one fact, and has one row of weights.
 //!
-//! A change here needs new weights: run `scripts/train-risk`. Add tables at the end, because
-//! training starts from the weights of the first ones.
+//! A change here needs new weights: run `scripts/train-risk`.
 
 #[derive(Clone, Copy)]
 pub(super) struct Table<const AXES: usize> {
@@ -29,11 +28,12 @@ impl<const AXES: usize> Table<AXES> {
     }
 }
 
+/// Lays tables end to end, and names the number of their cells.
 macro_rules! tables {
-    ($start:expr;) => { pub(super) const INPUTS: usize = $start; };
-    ($start:expr; $name:ident $shape:tt $($rest:tt)*) => {
+    ($cells:ident, $start:expr;) => { pub(crate) const $cells: usize = $start; };
+    ($cells:ident, $start:expr; $name:ident $shape:tt $($rest:tt)*) => {
         pub(super) const $name: Table<{ $shape.len() }> = Table { start: $start, shape: $shape };
-        tables!($name.end(); $($rest)*);
+        tables!($cells, $name.end(); $($rest)*);
     };
 }
 
@@ -49,8 +49,7 @@ const BALANCE: usize = 13;
 /// Not attacked, attacked but held, attacked and lost.
 const DANGER: usize = 3;
 
-tables! { 0;
-    // The position.
+tables! { POSITION_FACTS, 0;
     PLACEMENT [PIECE, SQUARE]
     ATTACKED_ON [FLAG, SQUARE]
     ATTACKED [PIECE, DANGER, FLAG]
@@ -65,6 +64,15 @@ tables! { 0;
     LAST_DEPARTURE [SQUARE]
     OUR_NEW_STAKES [AMOUNT, AMOUNT]
 
+    // The moves before the last.
+    KNOWN_PLIES [7]
+    EARLIER_ARRIVAL [2, ROLE, SQUARE]
+    EARLIER_KIND [5, ROLE, FLAG]
+    PASSED_UP [FLAG, AMOUNT, AMOUNT]
+    NEGLECTED [AMOUNT, AMOUNT]
+}
+
+tables! { MOVE_FACTS, 0;
     // The piece that moves.
     ORIGIN [ROLE, SQUARE]
     ORIGIN_CONTEST [ROLE, ROLE_OR_NONE, FLAG, FLAG]
@@ -72,6 +80,8 @@ tables! { 0;
     ORIGIN_NEIGHBOUR [ROLE, 9, PIECE]
     ORIGIN_CONTACT [ROLE, PIECE, DANGER]
     ORIGIN_FILE [ROLE, FLAG, FLAG, FLAG]
+    ORIGIN_WATCHER [ROLE, PIECE]
+    ORIGIN_GUARDS [ROLE, ROLE, 3]
     ORIGIN_SCREENS [ROLE, ROLE]
     ORIGIN_NEAR_LAST [ROLE, 5, DANGER]
     ORIGIN_NEW_DANGER [ROLE, DANGER, DANGER]
@@ -87,12 +97,15 @@ tables! { 0;
     OUTPOST [ROLE, 5, FLAG]
     PASSER [8, FLAG, FLAG]
     TO_PASSER [ROLE, FLAG, 4, FLAG]
+    KING_TO_PAWNS [FLAG, 5, 3]
 
     // What it does there.
     CAPTURE [ROLE, ROLE_OR_NONE, AMOUNT]
     TRADE [ROLE, 5, FLAG]
     VICTIM [ROLE, 8, 3]
     TARGET_CHEAPEST [ROLE, ROLE_OR_NONE, ROLE_OR_NONE]
+    TARGET_WATCHER [ROLE, PIECE, FLAG]
+    HUNTER_RANGE [ROLE, 5, 3]
     TARGET_CROWD [ROLE, 4, 4]
     TARGET_FREEDOM [ROLE, 9, FLAG]
     CHECK [ROLE, 3, FLAG]
@@ -101,6 +114,7 @@ tables! { 0;
     CORNERS [ROLE, 3, FLAG]
     SUPPORT [ROLE, ROLE, FLAG]
     X_RAY [3, PIECE, ROLE]
+    INROADS [ROLE, 7]
     KING_PRESSURE [ROLE, 4, 3]
     NEXT_TARGET [ROLE, ROLE]
 
@@ -126,12 +140,7 @@ tables! { 0;
     NEW_CHANCE [ROLE, FLAG, FLAG, 3]
     NEW_PREY [AMOUNT, AMOUNT]
 
-    // The moves before the last: in the position, for the piece, and for the move.
-    KNOWN_PLIES [7]
-    EARLIER_ARRIVAL [2, ROLE, SQUARE]
-    EARLIER_KIND [5, ROLE, FLAG]
-    PASSED_UP [FLAG, AMOUNT, AMOUNT]
-    NEGLECTED [AMOUNT, AMOUNT]
+    // The moves before the last: for the piece, and for the move.
     ORIGIN_MOVED [ROLE, 3, FLAG]
     ORIGIN_AFTER_OURS [ROLE, ROLE, 4]
     ORIGIN_OLD_DANGER [ROLE, DANGER, DANGER]

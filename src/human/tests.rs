@@ -15,7 +15,7 @@ use crate::chess::{
     state::GameState,
 };
 
-const CLUB: Player = Player {
+pub(super) const CLUB: Player = Player {
     rating: 1500,
     given: None,
     opponent_lead: 0,

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use chrono::{NaiveDate, TimeDelta};
-use futures_util::FutureExt;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Move, Position};
 
@@ -68,11 +67,9 @@ fn forecasts(
     player: &Player,
     turns: &[(GameState, Move)],
 ) -> Result<Forecasts> {
+    let runtime = tokio::runtime::Builder::new_current_thread().build()?;
     let forecast = |(state, played): &(GameState, Move)| {
-        let chances: MoveChances = model
-            .guess(state, player)
-            .now_or_never()
-            .ok_or("the model waits")??;
+        let chances: MoveChances = runtime.block_on(model.guess(state, player))?;
         let chance = chances
             .iter()
             .find(|(legal, _)| legal == played)

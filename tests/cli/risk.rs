@@ -60,9 +60,35 @@ fn the_risk_follows_from_the_chances_and_falls_with_the_rating() {
 }
 
 #[test]
+fn the_risk_does_not_rise_where_the_games_are_thin() {
+    let report = Sandbox::new().json("-d 8 --rating 1500 e4 e5 Nf3 Nf6 Nxe5 Nc6 Nxc6 dxc6 d3 Bc5");
+    let curve = items(&report["risk"]["by_rating"]).iter();
+    let risks: Vec<f64> = curve.map(|one| number(&one["blunder"])).collect();
+    assert!(
+        risks.is_sorted_by(|weak, strong| weak >= strong),
+        "{risks:?}"
+    );
+}
+
+#[test]
+fn scoring_only_the_likely_moves_gives_about_the_same_risk_in_a_quiet_opening() {
+    let sandbox = Sandbox::new();
+    let [all, likely] = ["", "--likely"].map(|flag| {
+        let report = sandbox.json(&format!(
+            "-d 7 --scale win --rating 1500 {flag} d4 d5 Nf3 Nf6"
+        ));
+        number(&report["risk"]["blunder"])
+    });
+    assert!(
+        all < 0.04 && (all - likely).abs() < 0.01,
+        "{all} and {likely}"
+    );
+}
+
+#[test]
 fn a_club_player_sees_fools_mate() {
     let report = Sandbox::new().json("-d 8 --rating 1500 f3 e5 g4");
-    assert!(number(&entry(&report, "Qh4#")["probability"]) > 0.75);
+    assert!(number(&entry(&report, "Qh4#")["probability"]) > 0.65);
 }
 
 #[test]

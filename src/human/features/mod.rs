@@ -94,6 +94,31 @@ impl Features {
             .map(|(piece, range)| (usize::from(*piece), self.slice(range)))
     }
 
+    /// The same position with only the moves at these places, in this order.
+    #[cfg(feature = "lab")]
+    pub(crate) fn with_only(&self, places: &[usize]) -> Self {
+        let mut facts = Facts(Vec::with_capacity(self.facts.len()));
+        let mut copy = |range| facts.group(|facts| facts.0.extend(self.slice(range)));
+        let position = copy(&self.position);
+        let (mut kept, mut pieces) = (Vec::new(), Vec::new());
+        let mut moves = Vec::with_capacity(places.len());
+        for &place in places {
+            let (piece, range) = &self.moves[place];
+            if !kept.contains(piece) {
+                kept.push(*piece);
+                pieces.push(copy(&self.pieces[usize::from(*piece)]));
+            }
+            let renumbered = kept.iter().take_while(|&other| other != piece).count();
+            moves.push((renumbered as u8, copy(range)));
+        }
+        Self {
+            facts: facts.0[..].into(),
+            position,
+            pieces,
+            moves,
+        }
+    }
+
     fn slice(&self, range: &Range<u16>) -> &[u16] {
         &self.facts[range.start.into()..range.end.into()]
     }

@@ -12,6 +12,8 @@ use crate::human::{
     tactics::{after_captures, after_checks, cheapest, checkers, escapes, material, reach, worth},
 };
 
+const THEIR_HALF: Bitboard = Bitboard(u64::MAX << 32);
+
 pub(super) struct Outcome<'a> {
     scene: &'a Scene,
     pub played: Move,
@@ -87,6 +89,16 @@ impl<'a> Outcome<'a> {
         if let Some((files, ranks)) = board.king_of(US).map(offset) {
             facts.add(TO_OUR_KING, [role, files, centred(ranks, 3)]);
         }
+        if self.played.role() == Role::King {
+            for side in Color::ALL {
+                let pawns = board.by_piece(side.pawn());
+                let nearest = |king: Square| pawns.into_iter().map(|one| king.distance(one)).min();
+                if let Some((was, is)) = nearest(self.from).zip(nearest(to)) {
+                    let step = centred(is as i32 - was as i32, 1);
+                    facts.add(KING_TO_PAWNS, [(side == US).into(), is as usize - 1, step]);
+                }
+            }
+        }
         for side in Color::ALL {
             let passers = self.after.passed_pawns(side);
             if passers.contains(to) {
@@ -123,6 +135,17 @@ impl<'a> Outcome<'a> {
             ],
         );
         facts.add(TARGET_CHEAPEST, [role, hunter, guard]);
+        if self.safe {
+            for watcher in after.watchers(to) {
+                let takes = self.played.is_capture();
+                facts.add(TARGET_WATCHER, [role, piece_index(watcher), takes.into()]);
+            }
+        } else if let Some((square, hunter)) = cheapest(&after.board, crowds[0]) {
+            // A capture from afar, or backwards, is easily overlooked.
+            let range = square.distance(to) as usize - 1;
+            let direction = centred(square.rank() - to.rank(), 1);
+            facts.add(HUNTER_RANGE, [role_index(hunter), range, direction]);
+        }
         if crowds[0].any() {
             facts.add(TARGET_CROWD, [role, crowds[0].count(), crowds[1].count()]);
         }
@@ -209,6 +232,10 @@ impl<'a> Outcome<'a> {
                 let slider = role.saturating_sub(role_index(Role::Bishop));
                 facts.add(X_RAY, [slider, piece_index(screen), role_index(target)]);
             }
+        }
+        if self.safe {
+            let [was, is] = [seen_before, seen].map(|all| (all & THEIR_HALF).count() as i32);
+            facts.add(INROADS, [role, centred(is - was, 3)]);
         }
         let pressed = seen & after.king_zone(THEM);
         if pressed.any() {

@@ -179,6 +179,15 @@ impl Scene {
                 facts.add(ORIGIN_CONTACT, [role, piece_index(piece), danger]);
             }
         }
+        for watcher in survey.watchers(from) {
+            facts.add(ORIGIN_WATCHER, [role, piece_index(watcher)]);
+        }
+        for square in board.attacks_from(from) & board.white() & survey.attacked_pieces() {
+            if let Some(guarded) = board.role_at(square) {
+                let other_guards = survey.attackers(square, US).count() - 1;
+                facts.add(ORIGIN_GUARDS, [role, role_index(guarded), other_guards]);
+            }
+        }
         if let Some(shielded) = survey.screened(from, US) {
             facts.add(ORIGIN_SCREENS, [role, role_index(shielded)]);
         }

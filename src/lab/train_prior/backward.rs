@@ -1,117 +1,166 @@
 //! The gradient of both heads' log losses: the forward pass, read from the bottom up.
+//!
+//! A name that starts with `at_` is the slope of the loss at that layer.
 
+use multiversion::multiversion;
 use rand::{RngExt, rngs::StdRng};
 
 use super::examples::Example;
 use crate::human::{
-    network::{
-        CHOICE, DIAL_ROWS, FAULT, GATE_ROWS, HIDDEN, Head, Network, Reading, Row, SHIFT_ROWS, WIDTH,
-    },
+    layers::{Layer, Row, Units},
+    network::{FIRST, Head, Look, Network, Question, SECOND, THIRD},
     odds::{logistic, softmax},
 };
 
 /// Moves with a smaller error are sampled and scaled up, which keeps the gradient's mean.
-const SMALL_ERROR: f32 = 0.02;
-/// How much the layers that the heads share heed the second.
-const FAULT_WEIGHT: f32 = 0.5;
+const SMALL_ERROR: f32 = 0.1;
+const CHOICE: usize = Question::Choice as usize;
+const FAULT: usize = Question::Fault as usize;
 
-/// Adds one example's gradient.
-pub(super) fn add(network: &Network, example: &Example, gradient: &mut [Row], random: &mut StdRng) {
+/// The slopes at the layers of a `Look`.
+struct AtLook {
+    first: Row<FIRST>,
+    second: Row<SECOND>,
+}
+
+/// Adds one example's gradient, which has the network's own shape.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn add(
+    network: &Network,
+    example: &Example,
+    gradient: &mut Network,
+    random: &mut StdRng,
+) {
     let features = &example.features;
     let sums = network.sums(features);
     let view = network.view(&sums, &example.dials);
-    let read = |sum| network.read(CHOICE, &view.first(sum));
-    let readings: Vec<Reading> = sums.moves.iter().map(read).collect();
-    let chances = softmax(readings.iter().map(|one| f64::from(one.logit)));
+    let mut readings = Vec::with_capacity(sums.moves.len());
+    for (sum, offset) in sums.moves.iter().zip(&example.offsets) {
+        let look = network.look(&view, sum);
+        let (third, logit) = network.heads[CHOICE].read(&look);
+        readings.push((look, third, logit + offset));
+    }
+    let chances = softmax(readings.iter().map(|&(_, _, logit)| f64::from(logit)));
     let mut at_gate = Row::ZERO;
     let mut at_shift = Row::ZERO;
-    let mut at_pieces = vec![None; features.pieces().count()];
 
     for (index, (piece, facts)) in features.moves().enumerate() {
         let is_played = index == example.played;
         let mut error = chances[index] as f32 - f32::from(is_played);
         if error.abs() < SMALL_ERROR && !is_played {
-            if random.random::<f32>() * SMALL_ERROR >= error.abs() {
+            if random.random::<f32>() * SMALL_ERROR >= error {
                 continue;
             }
-            error = SMALL_ERROR.copysign(error);
+            error = SMALL_ERROR;
         }
-        let sum = &sums.moves[index];
-        let first = view.first(sum);
-        let mut at_first = through(network, CHOICE, &first, &readings[index], error, gradient);
-        if let Some(was_bad) = example.was_bad.filter(|_| is_played) {
-            let reading = network.read(FAULT, &first);
-            let error = logistic(reading.logit.into()) as f32 - f32::from(was_bad);
-            at_first.add(
-                FAULT_WEIGHT,
-                &through(network, FAULT, &first, &reading, error, gradient),
-            );
-            gradient[FAULT.output_row].0[2 * HIDDEN] += error;
+        let (look, third, _) = &readings[index];
+        let mut at_look = AtLook {
+            first: Row::ZERO,
+            second: Row::ZERO,
+        };
+        let (head, own) = (&network.heads[CHOICE], &mut gradient.heads[CHOICE]);
+        through_head(head, own, look, third, error, &mut at_look);
+        if let Some(fault) = example.fault.filter(|_| is_played) {
+            let (head, own) = (&network.heads[FAULT], &mut gradient.heads[FAULT]);
+            let (third, logit) = head.read(look);
+            let error = logistic(logit.into()) as f32 - fault;
+            through_head(head, own, look, &third, error, &mut at_look);
         }
-        let at_first = where_active(&at_first, &first);
+        let mut at_first = where_active(&at_look.first, &look.first);
+        let own = &mut gradient.second;
+        through(
+            &network.second,
+            own,
+            &look.first,
+            &at_look.second,
+            &mut at_first,
+        );
         at_shift.add(1.0, &at_first);
-        at_gate.add(1.0, &product(&at_first, sum));
+        at_gate.add(1.0, &product(&at_first, &sums.moves[index]));
         let at_sum = product(&at_first, &view.gate);
-        at_pieces[piece].get_or_insert(Row::ZERO).add(1.0, &at_sum);
-        spread(&at_sum, facts, gradient);
-    }
-    for (at_piece, facts) in at_pieces.iter().zip(features.pieces()) {
-        if let Some(at_piece) = at_piece {
-            spread(at_piece, facts, gradient);
-        }
+        spread(&at_sum, facts, &mut gradient.move_facts);
+        let of_piece = features.pieces().nth(piece).unwrap_or_default();
+        spread(&at_sum, of_piece, &mut gradient.move_facts);
     }
 
-    let mut at_summary = Row::ZERO;
-    for unit in (0..WIDTH).filter(|&unit| view.summary.0[unit] > 0.0) {
-        for (row, at_layer) in [(GATE_ROWS + unit, &at_gate), (SHIFT_ROWS + unit, &at_shift)] {
-            gradient[row].add(view.summary.0[unit], at_layer);
-            at_summary.0[unit] += at_layer.dot(&network.rows[row]);
-        }
-    }
-    spread(&at_summary, features.position(), gradient);
-    for (row, &dial) in gradient[DIAL_ROWS..].iter_mut().zip(&example.dials.0) {
+    let (summary, mut at_summary) = (&view.summary, Row::ZERO);
+    through(
+        &network.gate,
+        &mut gradient.gate,
+        summary,
+        &at_gate,
+        &mut at_summary,
+    );
+    through(
+        &network.shift,
+        &mut gradient.shift,
+        summary,
+        &at_shift,
+        &mut at_summary,
+    );
+    spread(
+        &at_summary,
+        features.position(),
+        &mut gradient.position_facts,
+    );
+    for (row, &dial) in gradient.dials.iter_mut().zip(&example.dials.0) {
         row.add(dial, &at_summary);
     }
 }
 
-/// Adds the gradient of a head's own rows, and gives the slope at the first layer.
-fn through(
-    network: &Network,
-    head: Head,
-    first: &Row,
-    reading: &Reading,
+#[inline(always)]
+fn through_head(
+    head: &Head,
+    gradient: &mut Head,
+    look: &Look,
+    third: &Units<THIRD>,
     error: f32,
-    gradient: &mut [Row],
-) -> Row {
-    let rows = &network.rows;
-    let mut at_first = Row::ZERO;
-    at_first.add(error, &rows[head.direct_row]);
-    gradient[head.direct_row].add(error, first);
-    for unit in (0..HIDDEN).filter(|&unit| reading.hidden[unit] > 0.0) {
-        let at_unit = error * rows[head.output_row].0[unit];
-        gradient[head.output_row].0[unit] += error * reading.hidden[unit];
-        gradient[head.output_row].0[HIDDEN + unit] += at_unit;
-        gradient[head.hidden_rows + unit].add(at_unit, first);
-        at_first.add(at_unit, &rows[head.hidden_rows + unit]);
+    at_look: &mut AtLook,
+) {
+    gradient.direct.add(error, &look.first.values);
+    at_look.first.add(error, &head.direct);
+    gradient.output.add(error, &third.values);
+    let at_third = where_active(&Row::from_fn(|at| error * head.output.0[at]), third);
+    let own = &mut gradient.third;
+    through(
+        &head.third,
+        own,
+        &look.second,
+        &at_third,
+        &mut at_look.second,
+    );
+}
+
+/// Adds a layer's own gradient, and the slope at those of its inputs that are active.
+#[multiversion(targets("x86_64+avx2"))]
+fn through<const INPUTS: usize, const WIDTH: usize>(
+    layer: &Layer<WIDTH>,
+    gradient: &mut Layer<WIDTH>,
+    inputs: &Units<INPUTS>,
+    at_outputs: &Row<WIDTH>,
+    at_inputs: &mut Row<INPUTS>,
+) {
+    let at_outputs = *at_outputs;
+    gradient.bias.add(1.0, &at_outputs);
+    for &unit in inputs.active() {
+        let unit = usize::from(unit);
+        gradient.rows[unit].add(inputs.values.0[unit], &at_outputs);
+        at_inputs.0[unit] += at_outputs.dot(&layer.rows[unit]);
     }
-    at_first
 }
 
-fn product(one: &Row, other: &Row) -> Row {
-    Row::from_fn(|index| one.0[index] * other.0[index])
+#[inline(always)]
+fn product<const WIDTH: usize>(one: &Row<WIDTH>, other: &Row<WIDTH>) -> Row<WIDTH> {
+    Row::from_fn(|at| one.0[at] * other.0[at])
 }
 
-fn where_active(slope: &Row, layer: &Row) -> Row {
-    Row::from_fn(|index| {
-        if layer.0[index] > 0.0 {
-            slope.0[index]
-        } else {
-            0.0
-        }
-    })
+#[inline(always)]
+fn where_active<const WIDTH: usize>(slope: &Row<WIDTH>, layer: &Units<WIDTH>) -> Row<WIDTH> {
+    Row::from_fn(|at| slope.0[at] * f32::from(layer.values.0[at] > 0.0))
 }
 
-fn spread(slope: &Row, facts: &[u16], gradient: &mut [Row]) {
+#[multiversion(targets("x86_64+avx2"))]
+fn spread<const WIDTH: usize>(slope: &Row<WIDTH>, facts: &[u16], gradient: &mut [Row<WIDTH>]) {
     let slope = *slope;
     for &fact in facts {
         gradient[usize::from(fact)].add(1.0, &slope);

@@ -14,10 +14,9 @@ pub(super) type Result<T> = std::result::Result<T, Box<dyn Error>>;
 /// What Lichess's analysis says of a move.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Verdict {
-    /// `s`, in an open game.
-    Sound,
-    /// `b`, in an open game.
-    Bad,
+    /// A digit from 0 to 3, in an open game: how many of three growing thresholds its loss reaches.
+    /// It is kept as a share of the three.
+    Fault(f32),
     /// `w`: the game was as good as won for one side.
     Won,
     /// Any other letter.
@@ -60,8 +59,7 @@ pub(super) fn turns(game: &str, most: usize) -> Result<Vec<Turn>> {
             dated: *age == "dated",
             played,
             verdict: match letter {
-                's' => Verdict::Sound,
-                'b' => Verdict::Bad,
+                '0'..='3' => Verdict::Fault(f32::from(letter as u8 - b'0') / 3.0),
                 'w' => Verdict::Won,
                 _ => Verdict::Unknown,
             },

@@ -1,6 +1,6 @@
 //! Trains the first stage in `src/human`, on games from standard input. `scripts/train-risk` runs it.
 //!
-//! - `lab train-prior network WEIGHTS EPOCHS [START]` goes on from the weights in START, if any.
+//! - `lab train-prior network WEIGHTS EPOCHS` writes the network's weights.
 //! - `lab train-prior openings WEIGHTS TABLE` fits the popular openings to those weights.
 
 mod backward;
@@ -8,6 +8,8 @@ mod examples;
 mod fit;
 mod games;
 mod openings;
+mod optimiser;
+mod scout;
 
 use std::{fs, io};
 
@@ -17,18 +19,13 @@ use crate::human::network::Network;
 pub(super) fn run(arguments: &[String]) -> Result<()> {
     let games: Vec<String> = io::stdin().lines().collect::<io::Result<_>>()?;
     match arguments {
-        [verb, weights, epochs, start @ ..] if verb == "network" => {
-            let start = start.first().map(fs::read).transpose()?;
-            let fitted = fit::weights(start.as_deref(), &games, epochs.parse()?)?;
-            Ok(fs::write(weights, fitted)?)
+        [verb, weights, epochs] if verb == "network" => {
+            Ok(fs::write(weights, fit::weights(&games, epochs.parse()?)?)?)
         }
         [verb, weights, table] if verb == "openings" => {
             let network = Network::unpack(&fs::read(weights)?);
             Ok(fs::write(table, openings::table(&network, &games)?)?)
         }
-        _ => Err(
-            "usage: lab train-prior (network WEIGHTS EPOCHS [START] | openings WEIGHTS TABLE)"
-                .into(),
-        ),
+        _ => Err("usage: lab train-prior (network WEIGHTS EPOCHS | openings WEIGHTS TABLE)".into()),
     }
 }

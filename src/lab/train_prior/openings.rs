@@ -8,7 +8,7 @@ use shakmaty::{MoveList, Position};
 use super::games::{Result, Turn, turns};
 use crate::human::{
     features::Features,
-    network::{CHOICE, Dials, Network},
+    network::{Dials, Network, Question, known_skill},
     odds::softmax,
     openings::{self, Entry, SHIFT_UNIT},
 };
@@ -58,10 +58,10 @@ impl Tally {
         let group = self.groups.entry((player.rating, turn.dated));
         let group = group.or_insert_with(|| {
             let (_, features) = Features::of(&turn.position, &turn.recent);
-            let dials = Dials::of(&player, turn.dated);
+            let dials = Dials::in_training(&player, turn.dated);
             Group {
-                skill: player.skill(),
-                logits: network.logits(CHOICE, &network.sums(&features), &dials),
+                skill: known_skill(&player),
+                logits: network.logits(Question::Choice, &network.sums(&features), &dials),
                 played: vec![0.0; self.moves.len()],
             }
         });

@@ -169,7 +169,7 @@ impl<'a> Games<'a> {
                 continue;
             }
             let guess = model.guess(&after, &self.player).await?;
-            let suspicions = model.suspicions(&after, &[self.player]).concat();
+            let suspicions = model.suspicions(&after, &[self.player]).await.concat();
             let risk: f64 = (suspicions.iter())
                 .map(|&(legal, bad)| bad * value_of(&guess, legal).unwrap_or(0.0))
                 .sum();

@@ -1,58 +1,56 @@
-//! A peer's chance of each kind of error in one position, from a glance at it.
+//! A peer's chance of each kind of error in one position, from a quick look at it.
 //!
-//! The risk counts whatever Lichess's evaluations would call bad, their noise included. A review
-//! counts only the errors that it confirms, which are about half as many. The constants were fitted
-//! to that on the players of `scripts/bench review --tuning`.
+//! Bad moves that change nothing in a decided game are left out.
 
 use super::topic::Kind;
 use crate::{
-    analysis::Analysis,
+    analysis::{Analysis, Verdict},
     chess::score::Eval,
-    human::odds::{logistic, logit},
+    human::errors::{self, Suspect},
     metric::stakes,
 };
 
-/// The logit of being confirmed: a constant, and the weights of the logit of being bad, of the
-/// player's lead in pawns, and of their skill.
-const CONFIRMED: [f64; 4] = [-2.24, 0.77, 0.18, -0.21];
-const MOST_LEAD: f64 = 4.0;
-/// What an error proves to be when a glance shows no tactic in it, for each of `Kind::ALL`.
-const KINDS_OF_UNEXPLAINED: [f64; 4] = [0.07, 0.12, 0.07, 0.72];
-/// How often a move that is too unlikely to be scored is an error of each kind, and what it then loses.
-const KINDS_OF_UNSCORED: [f64; 4] = [0.16, 0.04, 0.09, 0.11];
+/// What a bad move is taken to lose, where it is too unlikely to be scored.
 const UNSCORED_LOSS_CENTIPAWNS: i32 = 300;
 
-/// For each of `Kind::ALL`. Bad moves that change nothing in a decided game are left out.
-pub(super) fn errors(glance: &Analysis) -> [f64; 4] {
-    let mut expected = [0.0; 4];
-    let Some(risk) = &glance.risk else {
-        return expected;
-    };
-    let best = glance.moves[0].score;
-    let [_, bad_from] = glance.settings.thresholds.boundaries(best);
-    let would_matter =
-        |centipawns: i32| stakes::matters(best.eval(), Eval::Cp(centipawns.min(bad_from as i32)));
-    let lead = (f64::from(best.clamped_centipawns()) / 100.0).clamp(-MOST_LEAD, MOST_LEAD);
-    let mut add = |chance: f64, kinds: [f64; 4]| {
-        for (sum, share) in expected.iter_mut().zip(kinds) {
-            *sum += chance * share;
+/// For each of `Kind::ALL`.
+pub(super) fn errors(quick_look: &Analysis) -> [f64; errors::KINDS] {
+    let mut expected = errors::among_unscored(unscored_risk(quick_look));
+    for verdict in &quick_look.moves {
+        if let Some(suspect) = suspect(quick_look, verdict) {
+            let played = quick_look.chance_of(verdict.legal).unwrap_or(0.0);
+            for (sum, chance) in expected.iter_mut().zip(suspect.errors()) {
+                *sum += played * chance;
+            }
         }
-    };
-
-    for verdict in &glance.moves {
-        let bad_chance = risk.bad_chance_of(verdict.legal);
-        if bad_chance > 0.0 && would_matter(verdict.score.clamped_centipawns()) {
-            let terms = [1.0, logit(bad_chance), lead, risk.player.skill()];
-            let confirmed = logistic(terms.iter().zip(CONFIRMED).map(|(a, b)| a * b).sum());
-            let kinds = match Kind::of(verdict.reason(&glance.state).as_ref()) {
-                Kind::Positional => KINDS_OF_UNEXPLAINED,
-                seen => Kind::ALL.map(|kind| f64::from(kind == seen)),
-            };
-            add(risk.chance_of(verdict.legal) * confirmed, kinds);
-        }
-    }
-    if would_matter(best.clamped_centipawns() - UNSCORED_LOSS_CENTIPAWNS) {
-        add(risk.unscored_chance(), KINDS_OF_UNSCORED);
     }
     expected
+}
+
+/// Nothing if the move cannot be an error.
+pub(crate) fn suspect(quick_look: &Analysis, verdict: &Verdict) -> Option<Suspect> {
+    let bad_chance = quick_look.risk.as_ref()?.bad_chance_of(verdict.legal);
+    let may_be = bad_chance > 0.0 && would_matter(quick_look, verdict.score.clamped_centipawns());
+    may_be.then(|| Suspect {
+        bad_chance,
+        loss: verdict.loss / quick_look.settings.thresholds.bad,
+        lead: verdict.best().score.clamped_centipawns(),
+        kind: Kind::of(verdict.reason(&quick_look.state).as_ref()) as usize,
+    })
+}
+
+/// The chance of a bad move that matters, among those that are too unlikely to be scored.
+pub(crate) fn unscored_risk(quick_look: &Analysis) -> f64 {
+    let (Some(risk), Some(best)) = (&quick_look.risk, quick_look.best()) else {
+        return 0.0;
+    };
+    let fallen = best.score.clamped_centipawns() - UNSCORED_LOSS_CENTIPAWNS;
+    f64::from(would_matter(quick_look, fallen)) * risk.of_unscored()
+}
+
+/// Whether a move with this score would matter, were it to prove bad.
+fn would_matter(quick_look: &Analysis, centipawns: i32) -> bool {
+    let best = quick_look.moves[0].score;
+    let [_, bad_from] = quick_look.settings.thresholds.boundaries(best);
+    stakes::matters(best.eval(), Eval::Cp(centipawns.min(bad_from as i32)))
 }

@@ -1,10 +1,10 @@
 //! One player's games, against what their peers would have done in the same positions.
 
 mod comparison;
-mod expectation;
+pub(crate) mod expectation;
 mod findings;
 mod game;
-mod parameters;
+pub(crate) mod parameters;
 mod reviewer;
 #[cfg(test)]
 mod tests;

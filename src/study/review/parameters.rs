@@ -1,6 +1,6 @@
 //! The numbers that steer a review, and why they are what they are.
 
-pub(super) struct Parameters {
+pub(crate) struct Parameters {
     // Which moves get a close look.
     /// Every move is first looked at to this depth.
     pub quick_depth: u8,
@@ -51,7 +51,7 @@ pub(super) struct Parameters {
     pub least_puzzle_score: i32,
 }
 
-pub(super) const REVIEW: Parameters = Parameters {
+pub(crate) const REVIEW: Parameters = Parameters {
     quick_depth: 9,
     suspect_share: 0.6,
     least_risk_of_a_find: 0.5,

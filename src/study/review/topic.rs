@@ -80,7 +80,7 @@ impl Kind {
         Self::Positional,
     ];
 
-    pub(super) fn of(why: Option<&Reason>) -> Self {
+    pub(crate) fn of(why: Option<&Reason>) -> Self {
         match why.and_then(|why| why.themes.first()) {
             Some(Theme::HangsPiece) => Self::HangingPieces,
             Some(
