@@ -151,6 +151,7 @@ impl<'a> Person<'a> {
             player: &impression.player,
             candidates,
             bad_from,
+            scale: self.thresholds.scale,
         }
     }
 

@@ -15,8 +15,6 @@ use crate::chess::score::Eval;
 const OWN_WEIGHTS: &[f64] = &include!("correction_own.in");
 /// Of the first terms only.
 const MAIA_WEIGHTS: &[f64] = &include!("correction_maia.in");
-/// In an opening that so many training games reached, their moves count as much as the scores.
-const TELLING_GAMES: f64 = 20.0;
 /// Most training games were kept for being long, or worth analysing, so they lack the quick mates.
 const LAST_EARLY_MOVE: u32 = 7;
 const FULL_BOARD: usize = 26;
@@ -59,11 +57,10 @@ pub(crate) fn terms(
     prior: Prior,
 ) -> Vec<Vec<f64>> {
     // Where the guess is how often each move was really played, it needs no correction.
-    let games = match prior {
-        Prior::Own => f64::from(prior::opening(position).games()),
+    let trust = match prior {
+        Prior::Own => prior::trust_in_opening(position),
         Prior::Maia => 0.0,
     };
-    let trust = games / (games + TELLING_GAMES);
     let (skill, leisure) = (player.skill(), player.leisure());
     let best = best_of(candidates);
     let lead = (best / CENTIPAWNS_PER_LOGIT).tanh();

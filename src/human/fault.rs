@@ -11,8 +11,12 @@ use super::{
     network::known_skill,
     odds::{logistic, logit, weighed},
     player::Player,
+    prior,
 };
-use crate::chess::score::{CLAMP_CENTIPAWNS, Eval};
+use crate::{
+    chess::score::{CLAMP_CENTIPAWNS, Eval},
+    metric::classify::Scale,
+};
 
 const WEIGHTS: &[f64] = &include!("fault.in");
 const UNSCORED_WEIGHTS: &[f64] = &include!("unscored_fault.in");
@@ -21,6 +25,10 @@ pub(crate) const UNSCORED_SHARE: f64 = include!("unscored_share.in")[0];
 
 /// The depths that the weights were fitted on. A deeper search is trusted no more.
 const FITTED_DEPTHS: [f64; 2] = [4.0, 15.0];
+/// The same for the distance from the best score to the threshold, in the unit of `steadied`.
+const FITTED_MARGINS: [f64; 2] = [0.1, 3.0];
+/// From this depth on, a score is seldom pawns away from that of a deep search.
+const STEADY_DEPTH: f64 = 12.0;
 /// Two searches disagree by more where the score is large, in proportion from about here on.
 const STEADY_CENTIPAWNS: f64 = 200.0;
 /// When a game is lost on the scale of winning chance, no score is low enough to be bad.
@@ -34,6 +42,8 @@ pub(crate) struct Situation<'a> {
     pub candidates: &'a [Candidate],
     /// The score in centipawns at which the present search calls a move bad.
     pub bad_from: f64,
+    /// It matters because a deep search may find another best score, and so move the threshold.
+    pub scale: Scale,
 }
 
 /// About pawns near 0, and less further out, so that a search is as uncertain everywhere.
@@ -67,30 +77,44 @@ impl Situation<'_> {
         };
         let &(depth, _) = one.by_depth.last().filter(|_| !is_certain)?;
         let [shallowest, deepest] = FITTED_DEPTHS;
-        let depth = (f64::from(depth).clamp(shallowest, deepest) / 8.0).ln();
+        let depth = f64::from(depth).clamp(shallowest, deepest);
+        let shallowness = (STEADY_DEPTH - depth).max(0.0) / (STEADY_DEPTH - shallowest);
+        let depth = (depth / 8.0).ln();
         let own = steadied(one.centipawns());
         let loss = steadied(best) - own;
         let beyond = steadied(self.bad_from) - own;
         let near = (2.0 * beyond).tanh();
         let suspicion = logit(one.suspicion) / 2.0;
         let glance = (one.centipawns_at(2) + one.centipawns_at(4)) / 2.0;
+        let fall = (steadied(glance) - own).tanh();
+        let past = beyond.max(0.0).asinh();
+        let margin = self.margin(best);
         let mut terms = self.shared_terms(best);
         terms.extend([
             beyond.asinh(),
-            beyond.max(0.0).asinh(),
+            past,
             near,
             loss.min(0.3),
             f64::from(loss == 0.0),
             suspicion,
             suspicion * near,
             one.prior.max(0.001).ln() / 2.0,
-            (steadied(glance) - own).tanh(),
+            fall,
             one.favour()[1],
             depth,
             depth * beyond.asinh(),
             depth * suspicion,
             near * steadied(best).abs() / 2.0,
             near * self.fullness(),
+            near * margin,
+            suspicion * margin,
+            suspicion * f64::from(self.scale == Scale::Win),
+            past * steadied(best).abs() / 2.0,
+            // A shallow score that has just plunged, for a move that looks sound, is often a spike.
+            shallowness * fall,
+            shallowness * past * fall,
+            shallowness * past * suspicion,
+            shallowness * beyond.max(0.0),
         ]);
         Some(terms)
     }
@@ -111,21 +135,37 @@ impl Situation<'_> {
     /// Those that are the same for every move.
     fn shared_terms(&self, best: f64) -> Vec<f64> {
         let lead = steadied(best) / 2.0;
-        let margin = (steadied(best) - steadied(self.bad_from)).max(0.05);
+        let margin = self.margin(best);
         let limit = f64::from(CLAMP_CENTIPAWNS);
+        let is_win = f64::from(self.scale == Scale::Win);
+        let haste = self.player.leisure().min(0.0);
         vec![
             1.0,
-            margin.ln(),
+            margin,
+            margin * margin,
             lead,
             lead.abs(),
-            lead.abs() * margin.ln(),
+            lead.abs().min(0.5),
+            lead.abs() * margin,
             f64::from(best >= limit),
             f64::from(self.bad_from < -limit),
+            is_win,
+            is_win * lead,
+            is_win * lead.abs(),
             self.fullness(),
+            prior::trust_in_opening(self.position),
             // It makes up for how the suspicion follows the rating, and so must stop where that does.
             known_skill(self.player) / 2.0,
-            self.player.leisure().min(0.0),
+            haste,
+            haste * haste,
         ]
+    }
+
+    /// How far below the best score the threshold lies, on a logarithmic scale.
+    fn margin(&self, best: f64) -> f64 {
+        let [narrowest, widest] = FITTED_MARGINS;
+        let margin = steadied(best) - steadied(self.bad_from);
+        margin.clamp(narrowest, widest).ln()
     }
 
     /// 1 with every man on the board, and 0 with half of them.
@@ -164,6 +204,7 @@ mod tests {
             player: &CLUB,
             candidates: &[candidate(Cp(0), depth), candidate(eval, depth)],
             bad_from,
+            scale: Scale::Pawns,
         })
     }
 
@@ -183,15 +224,21 @@ mod tests {
 
     #[test]
     fn a_move_is_likelier_bad_the_more_it_loses_and_the_stricter_the_threshold() {
-        for depth in [4, 8, 15, 40] {
+        for depth in [8, 15, 40] {
             let chances = [-20, -80, -160, -300, -900].map(|one| chance(Cp(one), depth, -120.0));
             assert!(chances.is_sorted(), "{chances:?}");
-            assert!(chances[0] < 0.15 && chances[4] > 0.75, "{chances:?}");
+            assert!(chances[0] < 0.15, "{chances:?}");
             let boundaries = [f64::NEG_INFINITY, -300.0, -120.0, -50.0];
             let chances = boundaries.map(|bad_from| chance(Cp(-150), depth, bad_from));
             assert!(chances.is_sorted(), "{chances:?}");
         }
         assert_eq!(chance(Mate(-2), 8, -120.0), 1.0);
+    }
+
+    #[test]
+    fn a_deep_search_is_believed_even_of_a_move_that_looks_sound() {
+        let [shallow, deep] = [5, 15].map(|depth| chance(Cp(-500), depth, -120.0));
+        assert!(shallow < deep && deep > 0.85, "{shallow} and {deep}");
     }
 
     #[test]

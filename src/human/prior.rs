@@ -14,13 +14,22 @@ use super::{
 };
 use crate::chess::state::GameState;
 
+/// In an opening that so many training games reached, their moves count as much as the scores.
+const TELLING_GAMES: f64 = 20.0;
+
 static NETWORK: LazyLock<Network> = LazyLock::new(|| Network::unpack(include_bytes!("prior.bin")));
 
 /// A chance for each legal move, in the order of `legal_moves`.
 pub(crate) type MoveChances = Vec<(Move, f64)>;
 
-pub(crate) fn opening(position: &Chess) -> Opening {
+fn opening(position: &Chess) -> Opening {
     Opening::find(include_bytes!("openings.bin"), position)
+}
+
+/// From 0 to 1: how far the guess is simply how often each move was really played.
+pub(super) fn trust_in_opening(position: &Chess) -> f64 {
+    let games = f64::from(opening(position).games());
+    games / (games + TELLING_GAMES)
 }
 
 /// For each player, the chance that each move is played.

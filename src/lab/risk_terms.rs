@@ -210,17 +210,18 @@ async fn answer(question: &str, setup: &Setup, analyser: &Analyser, order: u64) 
         let found = chances.into_iter().find(|&(legal, _)| legal == played);
         found.map_or(0.0, |(_, chance)| chance)
     };
-    let situation = |bad_from| Situation {
+    let situation = |scale, bad_from| Situation {
         position,
         player: &player,
         candidates: &candidates,
         bad_from,
+        scale,
     };
     let best = candidates.first().ok_or("no move was scored")?.score;
     let mut faults = Vec::new();
     for &(scale, loss) in &setup.thresholds {
         let [_, bad_from] = Thresholds::new(scale, Some(loss), Some(loss))?.boundaries(best);
-        let situation = situation(bad_from);
+        let situation = situation(scale, bad_from);
         faults.push(match place {
             Some(place) => situation.terms(&candidates[place]),
             None => {
@@ -235,7 +236,8 @@ async fn answer(question: &str, setup: &Setup, analyser: &Analyser, order: u64) 
         played: place,
         unscored_guess: 1.0 - candidates.iter().map(|one| one.prior).sum::<f64>(),
         faults,
-        seconds: (setup.moves == Moves::All).then(|| seconds_of_model(&state, &situation(0.0))),
+        seconds: (setup.moves == Moves::All)
+            .then(|| seconds_of_model(&state, &situation(setup.scale, 0.0))),
         review: match setup.confirms {
             true => Some(reviewed(&analyser, &analysis, played, order).await?),
             false => None,
