@@ -5,7 +5,7 @@ use super::task::{Control, Progress, Task};
 use crate::{
     analysis::{Analyser, Analysis, settings},
     chess::line::Line,
-    error::{Result, refuse},
+    error::{Error, Result, refuse},
     human::scale::Rating,
     note::setting,
     study::{
@@ -58,15 +58,28 @@ impl Task for Analyse<'_> {
         }
         let moves = steps.iter().map(|(state, _)| state.choices() as u64);
         control.report(Progress::Total(moves.sum()));
-        let mut analyses =
-            study::line::analyse(analyser, &steps, &control.counting_moves()).await?;
+        let requester = control.counting_moves();
+        let analysing = study::line::analyse(analyser, &steps, &requester);
+        let mut analyses = control
+            .unless_stopped(analysing)
+            .await
+            .ok_or(Error::Stopped)??;
 
         let on_progress = |done, of| control.report(Progress::Reached { done, of });
         let explorer = Explorer::new(analyser, control.requester(), &on_progress);
         let anyone = || settings::player(Rating::default(), None);
         let player = analyser.settings.player.map_or_else(anyone, Ok)?;
         let end = analyses.last_mut().expect("a line has an end");
-        let forecast = Forecast::make(&explorer, line, end, player, plies).await?;
+        let forecasting = Forecast::make(&explorer, line, end, player, plies);
+        let forecast = control
+            .unless_stopped(forecasting)
+            .await
+            .unwrap_or_else(|| {
+                control
+                    .notes
+                    .gap("The forecast was stopped, and is left out.");
+                Ok(None)
+            })?;
         end.work += explorer.work();
         study::line::link_refutations(&mut analyses, line.moves());
         Ok(Analysed { analyses, forecast })

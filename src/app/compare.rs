@@ -102,10 +102,16 @@ impl CompareRequest {
         let file = match source {
             LineSource::File(file) => file.clone(),
             LineSource::Typed(text) => {
+                let may_be_split = self.lines.len() > 1 && !text.contains(' ');
+                let hint = if may_be_split {
+                    " (a line of several words needs quotes)"
+                } else {
+                    ""
+                };
                 let reading = typed::read_in(None, text, false, Dialect::typed(self.language))
                     .map_err(|fault| {
                         Error::Input(format!(
-                            "in \"{}\": {}",
+                            "in \"{}\"{hint}: {}",
                             excerpt(text),
                             remarks::cause(&fault)
                         ))
@@ -122,10 +128,16 @@ impl CompareRequest {
             },
             ..Sources::default()
         };
-        let reading = sources.fold_while(None, workbench, control, Vec::new(), |lines, found| {
-            lines.push(found.record.game.line());
-            lines.len() <= MOST_LINES
-        });
+        let notes = control.notes.clone();
+        let reading =
+            sources.fold_while(None, workbench, control, Vec::new(), move |lines, found| {
+                let nodes = &found.record.game.main_line.nodes;
+                if nodes.iter().any(|node| !node.alternatives.is_empty()) {
+                    notes.warn("Only each game's main line is compared, and not its variations.");
+                }
+                lines.push(found.record.game.line());
+                lines.len() <= MOST_LINES
+            });
         reading.await
     }
 }

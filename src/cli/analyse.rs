@@ -7,7 +7,7 @@ use clap::Args;
 use super::{
     arguments::{AnalysisFlags, PositionFlags},
     document::{ForceFlag, Outputs},
-    exit::Outcome,
+    exit::{self, Outcome, Stop},
     progress,
 };
 use crate::{
@@ -55,6 +55,7 @@ pub(super) async fn run(arguments: Arguments, is_command: fn(&str) -> bool) -> O
         return Err(Error::Input(advice).into());
     }
     let (control, bar) = progress::control("moves");
+    exit::stop_at_signal(&control);
     let line = arguments.position.line(&control.notes)?;
     let format = if arguments.json {
         Format::Json
@@ -85,5 +86,5 @@ pub(super) async fn run(arguments: Arguments, is_command: fn(&str) -> bool) -> O
     bar.finish_and_clear();
     let written = outputs.write(report, None, &control);
     workbench.shut_down().await;
-    written
+    written.and(Stop::after(&control))
 }

@@ -109,7 +109,7 @@ pub fn run_command_line() -> ExitCode {
     let cli = Cli::parse_from(wild::args_os());
     cli.verbosity.start_logging();
     exit::code(match cli.command {
-        None => exit::until_interrupted(analyse::run(cli.analyse, Command::has_subcommand)),
+        None => exit::block_on(analyse::run(cli.analyse, Command::has_subcommand)),
         Some(Command::Compare(arguments)) => exit::block_on(compare::run(arguments)),
         Some(Command::Openings(arguments)) => openings::run(arguments),
         Some(Command::Prepare(arguments)) => exit::block_on(prepare::run(arguments)),

@@ -263,6 +263,7 @@ impl Comparison {
         let mut ranked = Vec::from_iter(
             numbered.filter_map(|(number, one)| Some((number, one, one.forecast.as_ref()?))),
         );
+        ranked.retain(|(_, one, _)| one.end.eval().is_some());
         ranked.sort_by(|a, b| b.2.index().total_cmp(&a.2.index()));
         let [(_, sharpest, highest), (_, _, second), ..] = ranked[..] else {
             return Vec::new();

@@ -101,15 +101,16 @@ impl ForecastReport {
     }
 }
 
-/// Such as "the next 10 plies between two players rated 1500".
+/// Such as "the next 10 plies between two players rated 1500 at 10+0".
 pub(super) fn scope(forecast: &Forecast) -> String {
     let plies = match forecast.plies {
         1 => "ply".to_owned(),
         plies => format!("{plies} plies"),
     };
     format!(
-        "the next {plies} between two players rated {}",
-        forecast.player.own_rating()
+        "the next {plies} between two players rated {} at {}",
+        forecast.player.own_rating(),
+        forecast.player.time_control()
     )
 }
 
@@ -187,8 +188,13 @@ fn critical_moment(line: &Line, forecast: &Forecast) -> Text {
         return "No one position stands out as critical.".into();
     };
     let best = numbered(critical.state.position(), &[critical.trap.best().legal]);
+    let reach = if critical.path.len() > line.moves().len() {
+        format!(", which {} of games reach", percent(critical.reach))
+    } else {
+        String::new()
+    };
     Text::from(format!(
-        "The critical moment is {}, where {} go wrong, most often with ",
+        "The critical moment is {}{reach}. There {} go wrong, typically with ",
         place(line, critical),
         percent(critical.risk)
     )) + trap_name(critical)

@@ -7,6 +7,7 @@ use super::{
     table::{OPENINGS, Opening},
 };
 use crate::{
+    chess::line::Line,
     error::{Result, refuse},
     text::excerpt,
 };
@@ -39,6 +40,29 @@ const SYNONYMS: [(&str, &str); 15] = [
     ("kia", "king indian attack"),
     ("kga", "king gambit accepted"),
     ("kgd", "king gambit declined"),
+];
+/// What players mean by these words alone, where the list of names has it otherwise.
+const COMMON_NAMES: [(&str, &str); 11] = [
+    ("caro", "Caro-Kann Defense"),
+    ("center counter", "Scandinavian Defense"),
+    ("fantasy", "Caro-Kann Defense: Maróczy Variation"),
+    ("caro fantasy", "Caro-Kann Defense: Maróczy Variation"),
+    ("caro fantasy kann", "Caro-Kann Defense: Maróczy Variation"),
+    (
+        "french steinitz",
+        "French Defense: Classical Variation, Steinitz Variation",
+    ),
+    ("jobava london", "Rapport-Jobava System"),
+    ("london", "Queen's Pawn Game: London System"),
+    ("orangutan", "Polish Opening"),
+    (
+        "pawn poisoned",
+        "Sicilian Defense: Najdorf Variation, Poisoned Pawn Variation",
+    ),
+    (
+        "rossolimo",
+        "Sicilian Defense: Nyezhmetdinov-Rossolimo Attack",
+    ),
 ];
 /// Of two openings that fit equally, one is meant if it has so many times the other's named lines.
 const CLEAR_PROMINENCE: usize = 3;
@@ -73,6 +97,28 @@ fn words(text: &str) -> Vec<String> {
         .collect()
 }
 
+fn usual_words(text: &str) -> Vec<String> {
+    let usual = |word: String| match SYNONYMS.iter().find(|(other, _)| *other == word) {
+        Some((_, usual)) => words(usual),
+        None => vec![word],
+    };
+    words(text).into_iter().flat_map(usual).collect()
+}
+
+/// The opening of this very name, or of this common one.
+fn by_whole_name(text: &str) -> Option<&'static Opening> {
+    let mut telling = usual_words(text);
+    telling.retain(|word| !is_filler(word) || word == "gambit" || word == "attack");
+    telling.sort();
+    let common = COMMON_NAMES
+        .iter()
+        .find(|(common, _)| words(common) == telling);
+    let name = words(common.map_or(text, |(_, name)| name));
+    first_of_each_name(OPENINGS.iter().filter(|one| words(one.name) == name))
+        .first()
+        .copied()
+}
+
 fn is_filler(word: &str) -> bool {
     FILLERS.contains(&word)
 }
@@ -85,12 +131,12 @@ struct Found {
 }
 
 impl Found {
+    /// A word such as "Spanish" stands for another name, and in some names for itself.
     fn new(text: &str) -> Option<Self> {
-        let usual = |word: String| match SYNONYMS.iter().find(|(other, _)| *other == word) {
-            Some((_, usual)) => words(usual),
-            None => vec![word],
-        };
-        let all = Vec::from_iter(words(text).into_iter().flat_map(usual));
+        Self::of(usual_words(text)).or_else(|| Self::of(words(text)))
+    }
+
+    fn of(all: Vec<String>) -> Option<Self> {
         // A gambit is another line than the opening of the same name.
         let is_needed = |word: &&String| !is_filler(word) || *word == "gambit";
         let needed = Vec::from_iter(all.iter().filter(is_needed).cloned());
@@ -140,14 +186,14 @@ impl Found {
 
 /// The one opening that a name stands for, if any. A name that fits several is refused with them.
 pub(crate) fn named(text: &str) -> Result<Option<&'static Opening>> {
+    if let Some(opening) = by_whole_name(text) {
+        return Ok(Some(opening));
+    }
     let Some(found) = Found::new(text) else {
         return Ok(None);
     };
     let mut choices = first_of_each_name(found.openings.iter().copied());
-    let typed = words(text);
-    if let Some(exact) = choices.iter().find(|one| words(one.name) == typed) {
-        return Ok(Some(exact));
-    }
+
     if found.typed.iter().all(|word| is_filler(word)) {
         return Ok(None);
     }
@@ -212,8 +258,32 @@ pub(crate) fn with_name_as_moves(text: &str) -> Result<Option<String>> {
     {
         return Ok(Some(opening.moves.to_owned()));
     }
-    let opening = named(&name.join(" "))?;
-    Ok(opening.map(|opening| format!("{} {}", opening.moves, moves.join(" "))))
+    let Some(opening) = named(&name.join(" "))? else {
+        return Ok(None);
+    };
+    let moves = moves.join(" ");
+    if !is_numbered_as(&moves, opening.plies()) {
+        refuse!(
+            "{} is {}, so \"{}\" does not follow it: give the moves in between",
+            opening.name,
+            Line::of(opening).numbered_moves(),
+            excerpt(&moves)
+        );
+    }
+    Ok(Some(format!("{} {moves}", opening.moves)))
+}
+
+/// Whether the first move's number, if it has one, is that of the move after so many plies.
+fn is_numbered_as(moves: &str, plies: usize) -> bool {
+    let moves = moves.replace('…', "...");
+    let after_number = moves.trim_start_matches(|c: char| c.is_ascii_digit());
+    let number = moves[..moves.len() - after_number.len()]
+        .parse::<usize>()
+        .ok();
+    let gap = after_number.chars().take_while(|&c| c == '.' || c == ' ');
+    let dots = gap.filter(|&c| c == '.').count();
+    dots == 0
+        || (number.is_none_or(|number| number == plies / 2 + 1) && (dots > 1) == (plies % 2 == 1))
 }
 
 /// The openings whose names hold all the words. A word may also be an ECO code, its beginning such

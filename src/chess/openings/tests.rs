@@ -57,6 +57,24 @@ fn a_name_is_found_as_players_spell_it() {
         ("Stafford", "Petrov's Defense: Stafford Gambit"),
         ("Italian Opening", "Italian Game"),
         ("Four Knights", "Four Knights Game"),
+        (
+            "Spanish Four Knights",
+            "Four Knights Game: Spanish Variation",
+        ),
+        ("Caro", "Caro-Kann Defense"),
+        ("Centre Counter", "Scandinavian Defense"),
+        ("Fantasy Variation", "Caro-Kann Defense: Maróczy Variation"),
+        (
+            "Steinitz French",
+            "French Defense: Classical Variation, Steinitz Variation",
+        ),
+        ("Jobava London", "Rapport-Jobava System"),
+        ("London System", "Queen's Pawn Game: London System"),
+        ("Orangutan", "Polish Opening"),
+        (
+            "Rossolimo",
+            "Sicilian Defense: Nyezhmetdinov-Rossolimo Attack",
+        ),
         ("Marshall Attack", "Ruy Lopez: Marshall Attack"),
     ] {
         assert_eq!(
@@ -78,6 +96,15 @@ fn a_name_stands_for_its_moves_and_more_may_follow() {
     assert!(
         moves("King's Gambit e4").is_err() && moves("d5").is_err() && moves("e4 French").is_err()
     );
+}
+
+#[test]
+fn a_move_whose_number_does_not_follow_the_name_is_refused() {
+    for text in ["Caro-Kann 3.e5", "Najdorf 6...e5", "Najdorf ...e5"] {
+        let refusal = Line::parse(text).unwrap_err().to_string();
+        assert!(refusal.contains("does not follow"), "{refusal}");
+    }
+    assert!(Line::parse("Najdorf 6. Bg5 e6").is_ok());
 }
 
 #[test]

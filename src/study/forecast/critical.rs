@@ -110,17 +110,23 @@ impl Candidate<'_> {
         } else {
             FORECAST.least_risk
         };
-        self.analysis.poses_a_problem() && self.risk >= least_risk && !self.tempting().is_empty()
+        self.analysis.poses_a_problem()
+            && self.reach >= FORECAST.least_reach
+            && self.risk >= least_risk
+            && !self.tempting().is_empty()
     }
 
-    /// The two moves that add most to the risk.
+    /// The two moves that add most to the risk, of those that a deeper search is likely to find bad.
     fn tempting(&self) -> Vec<Move> {
         let Some(risk) = &self.analysis.risk else {
             return Vec::new();
         };
         let share = |legal: Move| risk.chance_of(legal) * risk.bad_chance_of(legal);
         let mut moves = Vec::from_iter(self.analysis.moves[1..].iter().map(|one| one.legal));
-        moves.retain(|&legal| share(legal) >= FORECAST.least_temptation);
+        moves.retain(|&legal| {
+            share(legal) >= FORECAST.least_temptation
+                && risk.bad_chance_of(legal) >= FORECAST.least_bad_chance
+        });
         moves.sort_by(|&a, &b| share(b).total_cmp(&share(a)));
         moves.truncate(2);
         moves
@@ -140,7 +146,7 @@ impl Candidate<'_> {
         let least_loss = Thresholds::usual(Scale::Win).bad;
         let trap = (self.tempting().into_iter())
             .filter_map(|legal| analysis.verdict_on(legal))
-            .find(|verdict| verdict.is_mistake() && verdict.win_loss() >= least_loss)?;
+            .find(|verdict| verdict.is_error() && verdict.win_loss() >= least_loss)?;
         Some(Critical {
             path: [line.moves(), &self.path].concat(),
             state: analysis.state.clone(),

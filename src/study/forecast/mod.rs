@@ -37,8 +37,9 @@ pub(crate) struct Forecast {
 }
 
 impl Forecast {
-    /// There is none for no plies. `end` is the analysis of the line's end. If that is a critical position, it is replaced by
-    /// one in which the tempting move is confirmed, so that a report has one verdict on that move.
+    /// There is none for no plies. `end` is the analysis of the line's end. If that is a critical
+    /// position, it is replaced by one in which the tempting move is confirmed, so that a report
+    /// has one verdict on that move.
     pub(crate) async fn make(
         explorer: &Explorer<'_>,
         line: &Line,

@@ -36,10 +36,14 @@ pub(crate) struct Parameters {
     pub critical_candidates: usize,
     /// A position with less risk is not called critical.
     pub least_risk: f64,
+    /// Nor is one that fewer games reach.
+    pub least_reach: f64,
     /// Moving an attacked piece is obvious unless this share of people get it wrong.
     pub least_risk_of_a_retreat: f64,
     /// A move that fewer play, or a smaller share of the mistakes, tempts nobody.
     pub least_temptation: f64,
+    /// Without this, the close looks would all go to likely moves that lose a little.
+    pub least_bad_chance: f64,
     /// Two forecasts differ if they are so many standard errors apart.
     pub errors_that_differ: f64,
 }
@@ -59,7 +63,9 @@ pub(crate) const FORECAST: Parameters = Parameters {
     critical_positions: 3,
     critical_candidates: 6,
     least_risk: 0.1,
+    least_reach: 0.015,
     least_risk_of_a_retreat: 0.3,
     least_temptation: 0.03,
+    least_bad_chance: 0.65,
     errors_that_differ: 2.0,
 };
