@@ -129,9 +129,18 @@ pub(super) async fn read(
     blocking(move || {
         let repertoire = Repertoire::new(chapters);
         notes.warn_of(about_dead_ends(&repertoire.dead_ends()?));
+        notes.warn_of(about_disputes(&repertoire.disputes()?));
         Ok(Arc::new(repertoire))
     })
     .await
+}
+
+fn about_disputes(lines: &[Line]) -> Option<String> {
+    let first = lines.first()?.numbered_moves();
+    Some(format!(
+        "Moves that one chapter plays and another marks as mistakes, and that are left out with what follows them: {}, as at the end of {first}.",
+        lines.len()
+    ))
 }
 
 fn about_dead_ends(lines: &[Line]) -> Option<String> {

@@ -89,7 +89,7 @@ impl Clock {
         let shows_minutes = shown.map(|shown| shown > 8.0 * base + 2.0 * increment);
         let is_in_minutes = shows_minutes
             .or(unit.map(|unit| unit == ClockUnit::Minutes))
-            .unwrap_or(!is_played_in_seconds(base, increment));
+            .unwrap_or(control.counts_moves || !is_played_in_seconds(base, increment));
         Self::Known(times(if is_in_minutes { MINUTE } else { 1.0 }))
     }
 
@@ -160,6 +160,8 @@ struct Control {
     increment: f64,
     /// Nothing gives the base time's unit.
     is_bare: bool,
+    /// It is for so many moves, as in `40/120`, which people play only at a slow pace.
+    counts_moves: bool,
 }
 
 /// A number with the words or signs next to it.
@@ -224,6 +226,7 @@ impl Control {
             base: seconds,
             increment: increment.map_or(0.0, |increment| increment.number),
             is_bare: unit.is_none(),
+            counts_moves: counts_moves(0),
         })
         .filter(|control| control.base.max(control.increment) >= 0.5)
     }
@@ -354,6 +357,7 @@ mod tests {
             ("90+30", [5400, 30]),
             ("120+30", [7200, 30]),
             ("40/90+30", [5400, 30]),
+            ("40/120", [7200, 0]),
             ("15+10", [900, 10]),
             ("Blitz 3+2", [180, 2]),
             ("30+0", [1800, 0]),

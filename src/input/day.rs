@@ -34,6 +34,8 @@ pub(crate) enum DateOrder {
     #[default]
     DayFirst,
     MonthFirst,
+    /// As in a file that has both an American's `3/25/2021` and a European's `08.03.2021`.
+    MonthFirstWithoutDots,
 }
 
 /// A date as a game gives it.
@@ -45,6 +47,7 @@ pub(crate) struct WrittenDate {
     day: u32,
     /// It was written with two numbers before the year, which are taken as the day and the month.
     may_be_swapped: bool,
+    has_dots: bool,
 }
 
 /// What the dates of one file show about their order.
@@ -52,6 +55,7 @@ pub(crate) struct WrittenDate {
 pub(crate) struct DateEvidence {
     day_first: u64,
     month_first: u64,
+    month_first_with_dots: u64,
     either: u64,
 }
 
@@ -78,7 +82,7 @@ impl DateOrder {
     pub(crate) fn other(self) -> Self {
         match self {
             Self::DayFirst => Self::MonthFirst,
-            Self::MonthFirst => Self::DayFirst,
+            Self::MonthFirst | Self::MonthFirstWithoutDots => Self::DayFirst,
         }
     }
 }
@@ -124,6 +128,7 @@ impl WrittenDate {
             month,
             day,
             may_be_swapped: parts.len() == 3 && !is_year(parts[0]),
+            has_dots: date.contains('.'),
         })
     }
 
@@ -152,7 +157,9 @@ impl WrittenDate {
     fn month_and_day(self, order: DateOrder) -> (u32, u32) {
         let Self { month, day, .. } = self;
         let is_open = self.may_be_swapped && self.is_whole() && day <= 12;
-        if month > 12 || (is_open && order == DateOrder::MonthFirst) {
+        let is_month_first = order == DateOrder::MonthFirst
+            || (order == DateOrder::MonthFirstWithoutDots && !self.has_dots);
+        if month > 12 || (is_open && is_month_first) {
             (day, month)
         } else {
             (month, day)
@@ -185,16 +192,19 @@ impl DateEvidence {
         if date.may_be_swapped {
             self.day_first += u64::from(date.day > 12);
             self.month_first += u64::from(date.month > 12);
+            self.month_first_with_dots += u64::from(date.month > 12 && date.has_dots);
             self.either += u64::from(date.is_whole() && date.day != date.month);
         }
     }
 
     /// Most of the world writes the day first.
     pub(crate) fn order(self) -> DateOrder {
-        if self.month_first > self.day_first {
+        if self.month_first <= self.day_first {
+            DateOrder::DayFirst
+        } else if self.month_first_with_dots > 0 {
             DateOrder::MonthFirst
         } else {
-            DateOrder::DayFirst
+            DateOrder::MonthFirstWithoutDots
         }
     }
 
@@ -293,7 +303,7 @@ mod tests {
         assert_eq!(order(&["3/8/2021", "2021.03.25"]), None);
         assert_eq!(order(&["3/8/2021", "25/3/2021"]), Some(DateOrder::DayFirst));
         let american = order(&["3/8/2021", "3/25/2021"]).unwrap();
-        for text in ["3/8/2021", "2021.03.08", "8 March 2021"] {
+        for text in ["3/8/2021", "2021.03.08", "8 March 2021", "08.03.2021"] {
             assert_eq!(day(text, american).unwrap(), "2021-03-08");
         }
     }

@@ -25,6 +25,15 @@ pub(crate) struct Roster {
     games: u64,
     resembling: HashMap<String, u64>,
     others: HashMap<String, u64>,
+    distinctions: HashMap<String, Distinctions>,
+}
+
+/// What tells a spelling from one that looks like a form of it.
+#[derive(Clone, Default)]
+struct Distinctions {
+    fide_id: Option<u64>,
+    /// The opponents whose names share a word with it. Nobody plays themselves.
+    namesakes_met: Vec<String>,
 }
 
 /// A roster's names, read, with the commonest first.
@@ -37,6 +46,18 @@ struct Entry {
     text: String,
     name: Name,
     games: u64,
+    distinctions: Distinctions,
+}
+
+impl Entry {
+    fn is_apart_from(&self, other: &Self) -> bool {
+        let (own, theirs) = (&self.distinctions, &other.distinctions);
+        own.namesakes_met.contains(&other.text)
+            || own
+                .fide_id
+                .zip(theirs.fide_id)
+                .is_some_and(|(own, theirs)| own != theirs)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -74,12 +95,43 @@ impl Roster {
         for text in white.into_iter().chain(black.filter(|_| black != white)) {
             self.count(spelling(text), 1);
         }
+        if let Some((white, black)) = white
+            .zip(black)
+            .filter(|&(white, black)| white != black && share_a_word(white, black))
+        {
+            for (one, other) in [(white, black), (black, white)] {
+                self.distinguish(spelling(one), None, &[spelling(other)]);
+            }
+        }
+    }
+
+    pub(crate) fn add_fide_id(&mut self, name: &str, id: u64) {
+        self.distinguish(spelling(name), Some(id), &[]);
+    }
+
+    fn distinguish(&mut self, text: String, fide_id: Option<u64>, namesakes_met: &[String]) {
+        let has_room =
+            self.distinctions.len() < MOST_NAMES || self.distinctions.contains_key(&text);
+        if has_room && (fide_id.is_some() || !namesakes_met.is_empty()) {
+            let known = self.distinctions.entry(text).or_default();
+            known.fide_id = known.fide_id.or(fide_id);
+            for other in namesakes_met {
+                if known.namesakes_met.len() < COMMONEST && !known.namesakes_met.contains(other) {
+                    known.namesakes_met.push(other.clone());
+                }
+            }
+        }
     }
 
     pub(crate) fn add_all(&mut self, players: &Players) {
         self.games += players.games;
         for entry in &players.entries {
             self.count(entry.text.clone(), entry.games);
+            let Distinctions {
+                fide_id,
+                namesakes_met,
+            } = &entry.distinctions;
+            self.distinguish(entry.text.clone(), *fide_id, namesakes_met);
         }
     }
 
@@ -108,10 +160,11 @@ impl Roster {
         self.others.insert(text, games);
     }
 
-    pub(crate) fn players(self) -> Players {
+    pub(crate) fn players(mut self) -> Players {
         let counts = self.resembling.into_iter().chain(self.others);
         let mut entries = Vec::from_iter(counts.map(|(text, games)| Entry {
             name: Name::new(&text),
+            distinctions: self.distinctions.remove(&text).unwrap_or_default(),
             text,
             games,
         }));
@@ -129,11 +182,12 @@ impl Players {
         let wanted = Name::new(text);
         let exact = self.those(|name| name.is(&wanted));
         // A name that is found as it was given shuts out those that only contain its words.
-        let fitting = if exact.is_empty() {
+        let mut fitting = if exact.is_empty() {
             self.those(|name| wanted.is_part_of(name))
         } else {
             self.those(|name| wanted.abbreviates(name))
         };
+        fitting.retain(|one| one.name.is(&wanted) || !is_apart(one, &exact));
         let is_meant_as_given = match fullest(&exact)[..] {
             [_] if wanted.is_one_word() => 2 * games(&exact) > games(&fitting),
             [_] => true,
@@ -211,7 +265,9 @@ impl Players {
                 && !self.entries.iter().any(is_shared)
         };
         let mut theirs = self.those(|name| name.is(meant));
-        theirs.extend(self.those(|name| !name.is(meant) && is_theirs(name)));
+        let mut short = self.those(|name| !name.is(meant) && is_theirs(name));
+        short.retain(|one| !is_apart(one, &theirs));
+        theirs.extend(short);
         let doubtful = self.those(|name| {
             let is_longer = !meant.is_one_word() && !meant.is_handle() && meant.is_part_of(name);
             (is_longer || name.abbreviates(meant)) && !name.is(meant) && !is_theirs(name)
@@ -231,6 +287,15 @@ impl Person {
     }
 }
 
+fn is_apart(one: &Entry, others: &[&Entry]) -> bool {
+    others.iter().any(|other| one.is_apart_from(other))
+}
+
+/// A quick test, since every game of a large file goes through it.
+fn share_a_word(one: &str, other: &str) -> bool {
+    (one.split([' ', ',', '.'])).any(|word| word.len() > 1 && other.contains(word))
+}
+
 fn games(entries: &[&Entry]) -> u64 {
     entries.iter().map(|entry| entry.games).sum()
 }
@@ -242,8 +307,11 @@ fn fullest<'a>(entries: &[&'a Entry]) -> Vec<&'a Entry> {
     let mut found: Vec<&Entry> = Vec::new();
     for entry in ordered {
         let name = &entry.name;
-        let is_spelled_out =
-            |other: &&Entry| name.abbreviates(&other.name) && !other.name.abbreviates(name);
+        let is_spelled_out = |other: &&Entry| {
+            name.abbreviates(&other.name)
+                && !other.name.abbreviates(name)
+                && !entry.is_apart_from(other)
+        };
         if !found.iter().any(|other| other.name.is(name)) && !entries.iter().any(is_spelled_out) {
             found.push(entry);
         }
@@ -316,6 +384,23 @@ mod tests {
             let is_offered = |name| refusal.contains(name);
             assert!(refusal.contains("several"), "{refusal}");
             assert!(names.split("; ").take(2).all(is_offered), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn names_that_meet_or_have_two_ids_are_two_people() {
+        let names = ["Meier, J.", "Meier, Jan"];
+        let (mut met, mut with_ids) = (Roster::default(), Roster::default());
+        met.add_game(names.map(Some));
+        for (id, name) in (1..).zip(names) {
+            with_ids.add_game([Some(name), None]);
+            with_ids.add_fide_id(name, id);
+        }
+        for players in [met.players(), with_ids.players()] {
+            for name in names {
+                assert_eq!(players.find(name).unwrap().unwrap().spellings, [name]);
+            }
+            assert!(players.find("Meier").is_err());
         }
     }
 

@@ -74,6 +74,9 @@ impl Venue {
     }
 }
 
+/// These say nothing of an event's speed.
+const TOWNS: [&str; 3] = ["grand rapids", "cedar rapids", "rapid city"];
+
 /// The usual clock of a game at a board, which seldom gives its own. Fast events say so in their name.
 pub(super) fn customary_clock<'a>(
     fields: impl IntoIterator<Item = &'a (String, String)> + Clone,
@@ -84,7 +87,7 @@ pub(super) fn customary_clock<'a>(
     venue(fields).is_at_a_board().then(|| {
         if says(&["blitz", "bullet", "titled tue"]) {
             [180, 2]
-        } else if says(&["rapid", "rápid", "schnell"]) {
+        } else if says(&["rapid", "rápid", "schnell"]) && !says(&TOWNS) {
             [900, 10]
         } else {
             [5400, 30]
@@ -100,6 +103,10 @@ impl Tags {
     /// White's and Black's.
     pub(crate) fn names(&self) -> [Option<&str>; 2] {
         Side::BOTH.map(|side| self.get(side.name()))
+    }
+
+    pub(crate) fn fide_ids(&self) -> [Option<u64>; 2] {
+        ["WhiteFideId", "BlackFideId"].map(|name| self.get(name)?.parse().ok().filter(|&id| id > 0))
     }
 
     pub(crate) fn date(&self) -> Option<WrittenDate> {

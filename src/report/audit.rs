@@ -72,7 +72,7 @@ impl Report for Audit {
             additions.chapter(&part.tree, title(part), std::mem::take(&mut introduction))
         };
         let ours = Vec::from_iter(self.parts.iter().zip(additions(self)).map(chapter));
-        self.repertoire.annotated(&ours)
+        self.repertoire.annotated(&ours, repertoire::forget)
     }
 }
 

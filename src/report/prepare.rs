@@ -124,7 +124,7 @@ impl Report for Prepared {
         let introduction = [&[basis], notes, &[summary(self)]].concat();
         let plan =
             additions(&self.tree).chapter(&self.tree, Scouted::of(self).title(), introduction);
-        self.kept.annotated(&[plan])
+        self.kept.annotated(&[plan], repertoire::forget)
     }
 }
 

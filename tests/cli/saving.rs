@@ -62,7 +62,9 @@ fn a_pgn_or_a_database_is_known_under_any_name() {
     let sandbox = with_inputs();
     sandbox.write("white.txt", format!("\u{FEFF}{MINE}"));
     sandbox.text("-d 1 --cache searches");
-    for file in ["white.txt", "searches"] {
+    sandbox.write("moves.txt", "1. e4 e5 {my notes} *");
+    sandbox.write("export.json", r#"{"players":{},"moves":"e4"}"#);
+    for file in ["white.txt", "searches", "moves.txt", "export.json"] {
         sandbox.refuses(2, &format!("{PREPARE} {file}"), &["--force"]);
     }
     let drill = "drill line.pgn --side white --progress white.txt";

@@ -13,7 +13,7 @@ use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
 
 use super::disk;
-use crate::text;
+use crate::{chess::fen, text};
 
 /// Each game that this program writes has one of these, unless it found nothing to say.
 const MARKS: [&str; 6] = [
@@ -67,7 +67,7 @@ pub(super) fn forget(path: &Path) {
     let _ = record_of(path).map(fs::remove_file);
 }
 
-/// A PGN, by its name or its first tag, or a file that is no text, such as an archive or a database.
+/// Games or positions, by the file's name or its start, or a file that is no text, such as an archive.
 fn needs_care(path: &Path) -> bool {
     if !path.metadata().is_ok_and(|file| file.len() > 0) {
         return false;
@@ -81,7 +81,18 @@ fn needs_care(path: &Path) -> bool {
         name.is_some_and(|(name, _)| name.chars().all(char::is_alphanumeric))
     };
     let is_named_pgn = (path.extension()).is_some_and(|ending| ending.eq_ignore_ascii_case("pgn"));
-    is_named_pgn || start.contains(&0) || text.lines().any(is_tag)
+    is_named_pgn || start.contains(&0) || text.lines().any(is_tag) || starts_as_an_input(&text)
+}
+
+/// Bare moves, positions, or a site's export. Our own JSON names its schema.
+fn starts_as_an_input(text: &str) -> bool {
+    let text = text.trim_start_matches('\u{FEFF}').trim_start();
+    let has_key = |key: &str| text.contains(&format!("\"{key}\""));
+    if text.starts_with(['{', '[']) {
+        return !has_key("schema") && ["pgn", "players", "games"].into_iter().any(has_key);
+    }
+    let first_word = text.split_whitespace().next().unwrap_or_default();
+    text.starts_with("1.") || text.starts_with("PuzzleId") || fen::looks_like_placement(first_word)
 }
 
 /// Another encoding or other line ends are no edit.

@@ -175,11 +175,18 @@ impl Target {
             }
             return Ok(());
         }
+        let beside = self.partial();
+        if authorship::of(&beside, false) != Authorship::Replaceable {
+            let [partial, copy] = [&beside, &disk::back_up(&beside)?].map(|path| shown(path));
+            tracing::warn!("the earlier {partial} is kept as {copy}, in case you have edited it");
+        }
         if !std::mem::replace(&mut self.has_written_beside, true) && !is_finished {
-            let [path, partial] = [&self.path, &self.partial()].map(|path| shown(path));
+            let [path, partial] = [&self.path, &beside].map(|path| shown(path));
             tracing::warn!("{path} stays as it is, and the unfinished result goes to {partial}");
         }
-        disk::write_whole(&self.partial(), text)
+        disk::write_whole(&beside, text)?;
+        authorship::remember(&beside);
+        Ok(())
     }
 
     /// Whether the file may be replaced now. It may have been edited while the work went on.

@@ -78,6 +78,11 @@ impl Survey {
                 }
                 if whose.is_some() && !raw.is_unreadable() {
                     roster.add_game(tags.names());
+                    for (name, id) in std::iter::zip(tags.names(), tags.fide_ids()) {
+                        if let Some((name, id)) = name.zip(id) {
+                            roster.add_fide_id(name, id);
+                        }
+                    }
                 }
             }
             if postdated > 0 {

@@ -13,7 +13,11 @@ use crate::chess::{
 /// `!`, `?` and their pairs, of which a move has at most one.
 const ASSESSMENTS: std::ops::RangeInclusive<u8> = 1..=6;
 
+/// Takes out of a move's comments what the new ones, given second, outdate.
+type Forget = fn(&mut Vec<String>, &[String]);
+
 struct Annotator<'a> {
+    forget: Forget,
     repertoire: &'a Repertoire,
     /// Our lines that have no place yet, by the position before their first move.
     unplaced: HashMap<Zobrist64, Vec<&'a [Node]>>,
@@ -22,9 +26,10 @@ struct Annotator<'a> {
 impl Repertoire {
     /// Its chapters, with the comments, glyphs and moves that `ours` add to them. One of ours that
     /// starts from a position that it does not have becomes a chapter of its own.
-    pub(crate) fn annotated(&self, ours: &[Game]) -> Vec<Game> {
+    pub(crate) fn annotated(&self, ours: &[Game], forget: Forget) -> Vec<Game> {
         let (inside, outside): (Vec<&Game>, _) = ours.iter().partition(|one| self.has(&one.start));
         let mut annotator = Annotator {
+            forget,
             repertoire: self,
             unplaced: HashMap::new(),
         };
@@ -43,6 +48,10 @@ impl Repertoire {
         for game in inside {
             let same_start = games.iter().position(|theirs| theirs.start == game.start);
             let theirs = &mut games[same_start.unwrap_or(0)];
+            forget(
+                &mut theirs.main_line.introduction,
+                &game.main_line.introduction,
+            );
             add_comments(
                 &mut theirs.main_line.introduction,
                 &game.main_line.introduction,
@@ -82,6 +91,7 @@ impl<'a> Annotator<'a> {
                 return;
             };
             for ours in self.take(&position, |first| first == played) {
+                (self.forget)(&mut node.comments, &ours[0].comments);
                 add_remarks(node, &ours[0]);
             }
             position.play_unchecked(played);

@@ -47,6 +47,8 @@ pub(crate) struct WrittenMove {
     pub mark: Mark,
     /// It is our move, and is there only to be avoided. What follows it is not in the repertoire.
     pub is_warning: bool,
+    /// It is a warning, and yet one chapter has it unmarked in its main line.
+    is_disputed: bool,
     first_step: usize,
 }
 
@@ -115,14 +117,21 @@ impl Repertoire {
             self.steps.push(Step::Move { after, played });
             let comment = commands::words(&occurrence.node.comments);
             let moves = self.written.entry(hash(occurrence.position)).or_default();
+            let is_disputed =
+                is_warning && occurrence.is_main_line && Mark::of(occurrence.node) == Mark::None;
             match moves.iter_mut().find(|known| known.played == played) {
-                Some(known) if known.comment.is_empty() => known.comment = comment,
-                Some(_) => {}
+                Some(known) => {
+                    known.is_disputed |= is_disputed;
+                    if known.comment.is_empty() {
+                        known.comment = comment;
+                    }
+                }
                 None => moves.push(WrittenMove {
                     played,
                     comment,
                     mark,
                     is_warning,
+                    is_disputed,
                     first_step: step,
                 }),
             }
@@ -252,7 +261,21 @@ impl Repertoire {
     pub(crate) fn dead_ends(&self) -> Result<Vec<Line>> {
         let only_warnings = |moves: &&Vec<WrittenMove>| moves.iter().all(|one| one.is_warning);
         let positions = self.written.values().filter(only_warnings);
-        let mut warnings = Vec::from_iter(positions.filter_map(|moves| moves.first()));
+        self.lines_to(positions.filter_map(|moves| moves.first()))
+    }
+
+    /// The lines that end in a move which one chapter plays and another warns of, in the file's order.
+    pub(crate) fn disputes(&self) -> Result<Vec<Line>> {
+        self.lines_to(
+            self.written
+                .values()
+                .flatten()
+                .filter(|one| one.is_disputed),
+        )
+    }
+
+    fn lines_to<'a>(&self, warnings: impl Iterator<Item = &'a WrittenMove>) -> Result<Vec<Line>> {
+        let mut warnings = Vec::from_iter(warnings);
         warnings.sort_by_key(|warning| warning.first_step);
         let lines = warnings.into_iter().map(|one| self.first_line(one));
         lines.collect()

@@ -199,7 +199,12 @@ fn our_remarks_join_the_users_chapters_and_take_nothing_away() {
         "{Ours.} e4 e5 {Often.} (e6 {Rare.} d4) (c5 {New.} c3) Nf3 $6 {[%sharpnag 6]}",
     )];
     let text = |repertoire: &Repertoire| {
-        Vec::from_iter(repertoire.annotated(&ours).iter().map(write_game))
+        Vec::from_iter(
+            repertoire
+                .annotated(&ours, |_, _| {})
+                .iter()
+                .map(write_game),
+        )
     };
     let once = text(&Repertoire::of(White, &chapters));
     let moves = |text: &str| game(text).main_line;
