@@ -165,10 +165,12 @@ def rank_lines(arguments: argparse.Namespace) -> None:
         lines = common_lines(among, plies)
         truth = [line.truth for line in lines]
         spell = with_colours_reversed if arguments.reversed else " ".join
-        reports = [forecast_of(spell(line.moves)) for line in lines]
-        found = [one["lines"][0]["forecast"] for one in reports]
-        for line, one in zip(lines, found, strict=True):
-            print(*line.moves, f"| truth {line.truth:.2f}, index {one['index']:.2f}")
+        reports, found = [], []
+        for line in lines:
+            reports.append(forecast_of(spell(line.moves)))
+            found.append(reports[-1]["lines"][0]["forecast"])
+            index = found[-1]["index"]
+            print(*line.moves, f"| truth {line.truth:.2f}, index {index:.2f}", flush=True)
         print(f"after {plies} plies, {len(lines)} lines: Spearman correlation with the truth")
         print("  index", spearman(truth, [one["index"] for one in found]))
         if arguments.others_depth:
