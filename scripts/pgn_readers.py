@@ -12,6 +12,7 @@ import chess.pgn
 from program import run
 
 ROSTER = ["Event", "Site", "Date", "Round", "White", "Black", "Result"]
+OPENING_TAGS = re.compile(r'^\[(ECO|Opening) ".*\n', re.MULTILINE)
 # chess.js reads neither Chess960 nor a null move, however they are written.
 BEYOND_CHESS_JS = re.compile(r'^\[Variant "Chess960"|(^| )--( |$)', re.MULTILINE)
 # Nor these tags, which the standard allows: one with a quote, or with a digit or `_` in its name.
@@ -90,7 +91,9 @@ def check_written(text: str, *, has_foreign_tags: bool = False) -> Counter[str]:
         command = ["pgn-extract", "-s", "-r", "--allownullmoves", file.name]
         complaints = subprocess.run(command, capture_output=True, check=True).stderr
         assert not complaints, complaints
-    assert batch(text, "--dry-run", "--format", "pgn") == text
+    again = batch(text, "--dry-run", "--format", "pgn")
+    # A game that has no opening's name gains one.
+    assert text in (again, OPENING_TAGS.sub("", again))
     # Without their mark, the engine's lines count as the user's, and are listed too.
     unmarked = text.replace("[%sharpline ", "[%line ")
     found = our_positions(unmarked)

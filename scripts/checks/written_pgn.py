@@ -66,6 +66,7 @@ with tempfile.TemporaryDirectory() as name:
     written.append(homework.read_text(encoding="utf-8"))
 
     for start in [[], ["-f", ENDING]]:
+        (directory / "game.pgn").unlink(missing_ok=True)
         players = ["--white", "random", "--black", "random", "--seed", "7"]
         command = [BINARY, "play", *players, "--pgn", str(directory / "game.pgn"), *start]
         subprocess.run(command, check=True, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
