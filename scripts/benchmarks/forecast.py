@@ -1,7 +1,7 @@
 """The forecast against Lichess's evaluations of real games.
 
 `lines` ranks common lines, `levels` compares expected with observed mistakes, and `fit` writes the
-mistakes of a usual game into src/study/forecast/usual.in.
+mistakes of a usual game into src/study/forecast/usual.in. Other flags go to `compare`.
 """
 
 import argparse
@@ -140,9 +140,9 @@ def spearman(one: Sequence[float], other: Sequence[float]) -> str:
     return f"{of(np.arange(len(one))):.2f} ({low:.2f} to {high:.2f})"
 
 
-def forecast_of(line: str) -> Any:
+def forecast_of(line: str, flags: Sequence[str]) -> Any:
     with tempfile.TemporaryDirectory() as scratch:
-        return report("compare", line, "--rating", RATING, "--cache", f"{scratch}/cache")
+        return report("compare", line, "--rating", RATING, "--cache", f"{scratch}/cache", *flags)
 
 
 def other_measures(lines: Sequence[CommonLine], depth: int) -> dict[str, list[float]]:
@@ -159,7 +159,7 @@ def other_measures(lines: Sequence[CommonLine], depth: int) -> dict[str, list[fl
     return found
 
 
-def rank_lines(arguments: argparse.Namespace) -> None:
+def rank_lines(arguments: argparse.Namespace, flags: Sequence[str]) -> None:
     among = evaluated()
     for plies in arguments.plies:
         lines = common_lines(among, plies)
@@ -167,7 +167,7 @@ def rank_lines(arguments: argparse.Namespace) -> None:
         spell = with_colours_reversed if arguments.reversed else " ".join
         reports, found = [], []
         for line in lines:
-            reports.append(forecast_of(spell(line.moves)))
+            reports.append(forecast_of(spell(line.moves), flags))
             found.append(reports[-1]["lines"][0]["forecast"])
             index = found[-1]["index"]
             print(*line.moves, f"| truth {line.truth:.2f}, index {index:.2f}", flush=True)
@@ -244,11 +244,11 @@ def main() -> None:
     )
     parser.add_argument("--starts", type=int, default=60, help="for each ply and band of rating")
     parser.add_argument("--games", type=int, default=4, help="played on from each start")
-    arguments = parser.parse_args()
+    arguments, flags = parser.parse_known_args()
     if arguments.part == "fit":
         fit()
     if arguments.part in (None, "lines"):
-        rank_lines(arguments)
+        rank_lines(arguments, flags)
     if arguments.part in (None, "levels"):
         compare_levels(arguments)
 

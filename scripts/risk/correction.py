@@ -4,7 +4,7 @@ that a review confirms. Each `.in` file of src/human holds one set of weights.""
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import brentq, minimize
 from scipy.special import expit
 
 import lab
@@ -80,6 +80,15 @@ def fit_unscored_share(found: Sequence[Terms]) -> Numbers:
     return np.array([played / sum(one.unscored_guess for one in found)])
 
 
+def fit_every_move(every: Sequence[Terms], likely: Sequence[Terms]) -> Numbers:
+    """The shift under which searches of every move give the risk that those of the likely ones do,
+    in the same positions. That is far less noisy than a fit to the few moves that were played."""
+    chances, logits, shallowness = np.concatenate([one.risks for one in every]).T
+    wanted = sum(one.risk for one in likely)
+    shift = brentq(lambda by: chances @ expit(logits + by * shallowness) - wanted, -5, 5)
+    return np.array([shift])
+
+
 def fit_confirmed(found: Sequence[Terms]) -> Numbers:
     reviews = [one.review for one in found if one.review["terms"]]
     return fit_logistic([(one["terms"], one["error"] is not None) for one in reviews])
@@ -96,6 +105,22 @@ def fit_kinds(found: Sequence[Terms]) -> Numbers:
     totals = counts.sum(axis=1)
     totals[KINDS] = sum(one.review["unscored_bad_chance"] for one in found)
     return np.array(counts / totals[:, np.newaxis])
+
+
+def expected_errors(one: Terms, confirmed: Numbers, kinds: Numbers) -> Numbers:
+    """Of each kind, as a review works them out."""
+    expected = one.review["unscored_risk"] * kinds[KINDS]
+    for chance, terms, seen in one.review["suspects"]:
+        expected = expected + chance * expit(confirmed @ terms) * kinds[seen]
+    return np.array(expected)
+
+
+def levelled(found: Sequence[Terms], confirmed: Numbers, kinds: Numbers) -> Numbers:
+    """The shares, scaled so that as many errors of each kind are expected as were made. Both were
+    fitted to the moves played alone, and so inherit whatever the chances of moves get wrong."""
+    errors = [one.review["error"] for one in found if one.review["error"] is not None]
+    expected = np.sum([expected_errors(one, confirmed, kinds) for one in found], axis=0)
+    return np.array(kinds * np.bincount(errors, minlength=KINDS) / expected)
 
 
 def write(name: str, weights: Numbers) -> None:

@@ -41,6 +41,8 @@ class Terms:
     played: int | None
     unscored_guess: float
     faults: list[list[float] | None]
+    risk: float
+    risks: list[list[float]]
     review: Any
     seconds: float | None
 

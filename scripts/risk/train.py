@@ -6,17 +6,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import get_args
 
 import lab
 from program import KEPT
 
 from . import correction, games, maia, prior, samples
-from .games import Game, Turn
+from .games import Game, Scale, Turn
 from .terms import Search, Terms, terms
 
-STAGES = ("network", "correction", "review")
+STAGES = ("network", "correction", "every-move", "review")
 REVIEW_DEPTH = 13
-REVIEWED_MOVES = 2200
+REVIEWED_MOVES = 10_000
+PAIRED_MOVES = 500
 # Its few weights need no more positions.
 FOR_MAIA = 2500
 
@@ -51,7 +53,7 @@ def all_terms(recent: Sequence[Game], clocked: Sequence[Game], engine: str) -> l
     fast = samples.fast_turns(clocked, recent, "correction", ("bullet", "blitz"))
     cheap = Search(engine, 7, "likely", "win")
     plan = [
-        (usual, REVIEWED_MOVES, Search(engine, REVIEW_DEPTH, "review")),
+        (usual, 2200, Search(engine, REVIEW_DEPTH, "review")),
         (usual, 1200, cheap),
         (opening, 2000, cheap),
         (fast, 1800, cheap),
@@ -76,11 +78,21 @@ def fit_correction(found: Sequence[Terms]) -> None:
     correction.write("unscored_share", correction.fit_unscored_share(found))
 
 
+def fit_every_move(recent: Sequence[Game], engine: str) -> None:
+    turns = list(islice(usual_turns(recent), PAIRED_MOVES))
+    every, likely = [], []
+    for scale in get_args(Scale):
+        every += terms(turns, Search(engine, 6, "all", scale))
+        likely += terms(turns, Search(engine, 7, "likely", scale))
+    correction.write("every_move", correction.fit_every_move(every, likely))
+
+
 def fit_review(recent: Sequence[Game], engine: str) -> None:
     turns = list(islice(usual_turns(recent), REVIEWED_MOVES))
     found = terms(turns, Search(engine, REVIEW_DEPTH, "review", confirms=True))
-    correction.write("errors_confirmed", correction.fit_confirmed(found))
-    correction.write("errors_kinds", correction.fit_kinds(found))
+    confirmed, kinds = correction.fit_confirmed(found), correction.fit_kinds(found)
+    correction.write("errors_confirmed", confirmed)
+    correction.write("errors_kinds", correction.levelled(found, confirmed, kinds))
 
 
 def fit_maia(recent: Sequence[Game], engine: str, lc0: str, folder: Path) -> None:
@@ -103,6 +115,8 @@ def main() -> None:
         fit_correction(all_terms(recent, games.read_pgn(arguments.clocked), arguments.engine))
         if arguments.lc0:
             fit_maia(recent, arguments.engine, arguments.lc0, arguments.maia)
+    if "every-move" in stages:
+        fit_every_move(recent, arguments.engine)
     if "review" in stages:
         fit_review(recent, arguments.engine)
 

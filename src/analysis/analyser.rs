@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures_util::future::try_join_all;
 use shakmaty::Move;
 
 use super::{
@@ -29,7 +30,7 @@ use crate::{
 };
 
 /// Raised whenever the same engine and settings would give another analysis, so that no file mixes two methods.
-pub(crate) const METHOD: u32 = 5;
+pub(crate) const METHOD: u32 = 6;
 
 /// Analyses positions with a pool of engines, which start when they are first needed and end
 /// when the last clone is dropped. Its methods must run in a tokio runtime with I/O and time.
@@ -52,6 +53,8 @@ pub struct Analyser {
     pub(crate) evaluator: Arc<dyn Evaluator>,
     pub(crate) human_model: Arc<dyn HumanModel>,
     pub(crate) settings: Settings,
+    /// Who stands in where a person is needed and the settings have none.
+    pub(crate) anyone: Player,
     /// How many searches the evaluator can make at once.
     pub(crate) engines: usize,
 }
@@ -69,6 +72,10 @@ impl Analyser {
         let mut analyser = self.clone();
         analyser.settings.player = player;
         analyser
+    }
+
+    pub(crate) fn player_or_anyone(&self) -> Player {
+        self.settings.player.unwrap_or(self.anyone)
     }
 
     /// How many positions to have in hand, so that no engine waits for one's first search.
@@ -135,7 +142,16 @@ impl Analyser {
         searcher.work.add(introduction);
         let scores = Scores::of(searches);
         let traps = risk.as_ref().map_or(&[][..], |risk| &risk.traps);
-        let moves = explained(state, scores.verdicts(), &[traps, played].concat());
+        let mut moves = scores.verdicts();
+        let is_named =
+            |one: &&mut Verdict| traps.contains(&one.legal) || played.contains(&one.legal);
+        try_join_all(
+            moves
+                .iter_mut()
+                .filter(is_named)
+                .map(|one| searcher.explain(one)),
+        )
+        .await?;
         let own_search = scores.position.last();
         Ok(Analysis {
             state: state.clone(),
@@ -187,15 +203,6 @@ fn sharpness_range(scores: &Scores) -> Option<[f64; 2]> {
     }
     let trends = Vec::from_iter(scores.moves.iter().map(|one| (one.score, one.trend())));
     doubt::sharpness_range(&scores.thresholds(), &trends)
-}
-
-fn explained(state: &GameState, mut moves: Vec<Verdict>, named: &[Move]) -> Vec<Verdict> {
-    for verdict in &mut moves {
-        if named.contains(&verdict.legal) {
-            verdict.why = verdict.reason(state);
-        }
-    }
-    moves
 }
 
 fn flags(state: &GameState, moves: &[Verdict]) -> Vec<Flag> {

@@ -177,6 +177,7 @@ pub(crate) fn analyser(
         evaluator,
         human_model: Arc::new(human.unwrap_or(indifferent)),
         settings,
+        anyone: settings::player(1500, None).unwrap(),
         engines: 1,
     }
 }

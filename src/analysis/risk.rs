@@ -18,7 +18,7 @@ use crate::{
         COVERED_RATINGS, Player,
         candidate::Candidate,
         fault::{Situation, UNSCORED_SHARE},
-        model::{HumanModel, MoveChances},
+        model::{HumanModel, MoveChances, value_of},
         scale::Rating,
     },
     metric::{
@@ -152,6 +152,7 @@ impl<'a> Person<'a> {
             candidates,
             bad_from,
             scale: self.thresholds.scale,
+            has_every_move: scores.question.shortlist.is_none(),
         }
     }
 
@@ -217,8 +218,7 @@ impl Choices {
 }
 
 fn chance_in(chances: &MoveChances, legal: Move) -> f64 {
-    let found = chances.iter().find(|(other, _)| *other == legal);
-    found.map_or(0.0, |(_, chance)| *chance)
+    value_of(chances, legal).unwrap_or(0.0)
 }
 
 impl Risk {
@@ -299,6 +299,11 @@ impl Risk {
         (self.blunder - scored.sum::<f64>()).max(0.0)
     }
 
+    /// So many go wrong here that no move can be called careless, though few may play that one.
+    pub(crate) fn is_treacherous(&self) -> bool {
+        self.blunder >= HARD_MISS_CHANCE
+    }
+
     pub(crate) fn is_beyond_the_data(&self) -> bool {
         !COVERED_RATINGS.contains(&self.player.rating)
     }
@@ -307,16 +312,18 @@ impl Risk {
     pub(crate) fn miss(&self, played: &Verdict) -> Option<Miss> {
         match self.stored_miss {
             Some((legal, miss)) if legal == played.legal => Some(miss),
-            _ => Miss::of(played.class, self.chance_of(played.legal), self.blunder),
+            _ => Miss::of(played, self.chance_of(played.legal), self.blunder),
         }
     }
 }
 
 impl Miss {
-    /// For a move of this class and chance, where `blunder` is the chance of any bad move.
-    pub(crate) fn of(class: Class, chance: f64, blunder: f64) -> Option<Self> {
+    /// For a move with this chance, where `blunder` is the chance of any bad move. A gambit is
+    /// played on purpose, and so is no miss.
+    pub(crate) fn of(played: &Verdict, chance: f64, blunder: f64) -> Option<Self> {
         let is_hard = blunder >= HARD_MISS_CHANCE && chance >= HARD_MISS_OWN_CHANCE;
-        (class == Class::Bad).then_some(if is_hard { Self::Hard } else { Self::Careless })
+        let is_miss = played.class == Class::Bad && !played.is_gambit();
+        is_miss.then_some(if is_hard { Self::Hard } else { Self::Careless })
     }
 
     pub(crate) fn name(self) -> &'static str {

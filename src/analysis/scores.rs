@@ -24,6 +24,7 @@ use crate::{
     },
     engine::evaluator::{Evaluation, Iteration},
     metric::{classify::Thresholds, confirmation::History, doubt::Trend},
+    motif::Evidence,
 };
 
 pub(super) struct Scores<'a> {
@@ -146,6 +147,7 @@ impl<'a> Scores<'a> {
                 && scored.score.clamped_centipawns() == 0,
             line: continuation::legal_part(after.position(), scored.variation()),
             why: None,
+            evidence: Evidence::default(),
             better: None,
         }
     }

@@ -7,26 +7,44 @@ use shakmaty::{Move, Position};
 use tokio::sync::SetOnce;
 
 use super::{
+    effort::Depth,
     preview::Preview,
     requester::Requester,
     requests::{Shortcut, Wanted},
     scores::Scores,
     searches::{MoveSearch, Purpose, Question, Search, Searches, position_history},
+    verdict::Verdict,
 };
 use crate::{
     chess::{
-        notation,
+        continuation, notation,
         score::{Eval, Outcome, Score},
-        state::Status,
+        state::{GameState, Status},
     },
-    engine::evaluator::{Evaluation, Evaluator, Priority, Request, WorkCounter},
+    engine::evaluator::{Evaluation, Evaluator, Limit, Priority, Request, WorkCounter},
     error::Result,
-    metric::doubt::Outlook,
+    metric::{classify::Class, doubt::Outlook},
+    motif,
 };
 
 /// This many moves start while the position's own search runs, which keeps a second engine busy
 /// until it ends.
 const EARLY_MOVES: usize = 4;
+
+/// A search for a reason goes no deeper than this, and stays so many plies below the user's depth.
+const PROBE_DEPTH: u8 = 8;
+const PLIES_SPARED_ON_PROBES: u8 = 3;
+
+fn probe_limit(full: Limit) -> Limit {
+    match full {
+        Limit::Depth(depth) => full.brief(
+            depth
+                .saturating_sub(PLIES_SPARED_ON_PROBES)
+                .clamp(1, PROBE_DEPTH),
+        ),
+        _ => full.brief(PROBE_DEPTH),
+    }
+}
 
 pub(super) struct Searcher<'a> {
     pub evaluator: &'a dyn Evaluator,
@@ -52,6 +70,35 @@ impl<'a> Searcher<'a> {
             let made = try_join_all(wanted.into_iter().map(|one| self.search(one))).await?;
             searches.later.extend(made);
         }
+    }
+
+    /// Gives a move that is not ok its reason, with the shallow searches that this needs. A quick
+    /// look makes none, since nobody reads its reasons.
+    pub(super) async fn explain(&self, verdict: &mut Verdict) -> Result<()> {
+        let Question {
+            state, settings, ..
+        } = self.question;
+        let needs_evidence = verdict.class != Class::Ok && settings.effort.depth == Depth::Full;
+        while needs_evidence
+            && let wanted @ [_, ..] = &motif::positions_to_probe(&verdict.as_mistake(state))[..]
+        {
+            let searches = wanted.iter().map(|position| {
+                let canonical = GameState::new(position.clone()).canonical();
+                self.evaluate(
+                    Request::new(canonical, probe_limit(settings.limit)),
+                    (self.order + 1, 1),
+                )
+            });
+            for (position, search) in wanted.iter().zip(try_join_all(searches).await?) {
+                let last = search.last();
+                let line = continuation::legal_part(position, &last.variation);
+                verdict
+                    .evidence
+                    .add(position, last.score.of_chosen_move(), line);
+            }
+        }
+        verdict.why = verdict.reason(state);
+        Ok(())
     }
 
     /// Searches the position, which must have moves, and each move that is to be scored.

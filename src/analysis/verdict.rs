@@ -10,7 +10,7 @@ use crate::{
         state::GameState,
     },
     metric::{classify::Class, stakes},
-    motif::{self, Mistake, Reason},
+    motif::{self, Evidence, Mistake, Reason, Theme},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -32,6 +32,8 @@ pub(crate) struct Verdict {
     pub line: Vec<Move>,
     /// Why it is not ok. Only confirmed moves have a reason: traps, and those that were played.
     pub why: Option<Reason>,
+    /// The searches that its reason rests on, beside the lines.
+    pub evidence: Evidence,
     /// The best move, which it is measured against. The best move itself has none.
     pub better: Option<Arc<Verdict>>,
 }
@@ -57,6 +59,10 @@ impl Verdict {
         self.is_mistake() && self.class == Class::Bad
     }
 
+    pub(crate) fn is_gambit(&self) -> bool {
+        (self.why.as_ref()).is_some_and(|why| why.themes.contains(&Theme::Gambit))
+    }
+
     /// The move, and then the engine's line, for at most so many plies in all.
     pub(crate) fn with_line(&self, plies: usize) -> Vec<Move> {
         let moves = [self.legal].into_iter().chain(self.line.iter().copied());
@@ -73,19 +79,22 @@ impl Verdict {
 
     /// Why it fails, unless it is ok. `state` is the position before it.
     pub(crate) fn reason(&self, state: &GameState) -> Option<Reason> {
+        (self.class != Class::Ok).then(|| motif::explain(&self.as_mistake(state)))
+    }
+
+    pub(super) fn as_mistake<'a>(&'a self, state: &'a GameState) -> Mistake<'a> {
         let best = self.best();
-        (self.class != Class::Ok).then(|| {
-            motif::explain(&Mistake {
-                state,
-                played: self.legal,
-                score: self.score,
-                is_too_slow: self.is_too_slow,
-                refutation: &self.line,
-                best: best.legal,
-                best_score: best.score,
-                best_line: &best.line,
-            })
-        })
+        Mistake {
+            state,
+            played: self.legal,
+            score: self.score,
+            is_too_slow: self.is_too_slow,
+            refutation: &self.line,
+            best: best.legal,
+            best_score: best.score,
+            best_line: &best.line,
+            evidence: &self.evidence,
+        }
     }
 }
 

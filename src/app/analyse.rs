@@ -3,10 +3,9 @@
 
 use super::task::{Control, Progress, Task};
 use crate::{
-    analysis::{Analyser, Analysis, settings},
+    analysis::{Analyser, Analysis},
     chess::line::Line,
     error::{Error, Result, refuse},
-    human::scale::Rating,
     note::setting,
     study::{
         self,
@@ -67,8 +66,7 @@ impl Task for Analyse<'_> {
 
         let on_progress = |done, of| control.report(Progress::Reached { done, of });
         let explorer = Explorer::new(analyser, control.requester(), &on_progress);
-        let anyone = || settings::player(Rating::default(), None);
-        let player = analyser.settings.player.map_or_else(anyone, Ok)?;
+        let player = analyser.player_or_anyone();
         let end = analyses.last_mut().expect("a line has an end");
         let forecasting = Forecast::make(&explorer, line, end, player, plies);
         let forecast = control

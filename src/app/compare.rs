@@ -9,11 +9,11 @@ use super::{
     workbench::Workbench,
 };
 use crate::{
-    analysis::{Analyser, Effort, settings},
+    analysis::{Analyser, Effort},
     chess::{dialect::Dialect, language::Language, line::Line, openings, typed},
     engine::evaluator::Work,
     error::{Error, Result, refuse},
-    human::{Player, scale::Rating},
+    human::Player,
     input::Assumptions,
     note::setting,
     study::{
@@ -64,7 +64,7 @@ impl StudyRequest for CompareRequest {
     async fn read(
         self,
         analyser: Analyser,
-        options: &Options,
+        _: &Options,
         workbench: &Workbench,
         control: &Control,
     ) -> Result<Compare> {
@@ -81,10 +81,9 @@ impl StudyRequest for CompareRequest {
             (Some(source), [line]) => choices_after(source, line)?,
             (Some(_), _) => refuse!("{} takes one line, not {}", setting("after"), given.len()),
         };
-        let clock = workbench.with_defaults(options)?.time_control;
-        let anyone = || settings::player(Rating::default(), clock);
+
         Ok(Compare {
-            player: analyser.settings.player.map_or_else(anyone, Ok)?,
+            player: analyser.player_or_anyone(),
             plies: checked_plies(self.ahead, FORECAST.usual_plies)?,
             analyser,
             lines,

@@ -15,7 +15,7 @@ use crate::{
         config::Config, cores::Cores, discover, evaluator::Evaluator, pool::Pool, spec::EngineSpec,
     },
     error::{Error, Result},
-    human::{COVERED_RATINGS, embedded::Embedded, model::HumanModel},
+    human::{COVERED_RATINGS, embedded::Embedded, model::HumanModel, scale::Rating},
     note::{Kind, Note, Notes},
     tables::{self, WithTables},
 };
@@ -136,6 +136,7 @@ impl Workbench {
         Ok(Analyser {
             settings: options.settings(engine.pool.spec().default_limit)?,
             human_model: self.human_model(options.human_model.as_deref())?,
+            anyone: settings::player(Rating::default(), options.time_control)?,
             engines: engine.pool.size(),
             evaluator: engine.evaluator,
         })

@@ -25,3 +25,12 @@ pub(crate) fn sans(start: &Chess, moves: impl IntoIterator<Item = Move>) -> Vec<
     };
     moves.into_iter().map(write).collect()
 }
+
+/// The position after these moves.
+pub(crate) fn after(start: &Chess, moves: &[Move]) -> Chess {
+    let mut position = start.clone();
+    for &played in moves {
+        position.play_unchecked(played);
+    }
+    position
+}

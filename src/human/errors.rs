@@ -9,8 +9,8 @@ use super::odds::{logistic, logit, weighed};
 /// The kinds of error that a review tells apart. It gives them their order.
 pub(crate) const KINDS: usize = 4;
 const WEIGHTS: &[f64] = &include!("errors_confirmed.in");
-/// For each kind that a quick look shows, the kinds that the errors prove to be. The last row is
-/// for moves without a score: the errors of each kind, for each such move that is bad.
+/// For each kind that a quick look shows, the errors of each kind that come of one that is expected.
+/// The last row is for moves without a score: the errors for each such move that is bad.
 const PROVE_TO_BE: [[f64; KINDS]; KINDS + 1] = include!("errors_kinds.in");
 
 /// A scored move, as a quick look shows it.

@@ -23,6 +23,10 @@ const UNSCORED_WEIGHTS: &[f64] = &include!("unscored_fault.in");
 /// How often a move too unlikely to be scored is played, as a share of its first guess.
 pub(crate) const UNSCORED_SHARE: f64 = include!("unscored_share.in")[0];
 
+/// A shallow search of every move finds fewer of the likely ones bad than one of those alone, to
+/// which most weights are fitted. This makes up for it, at the shallowest depth.
+const EVERY_MOVE_SHIFT: f64 = include!("every_move.in")[0];
+
 /// The depths that the weights were fitted on. A deeper search is trusted no more.
 const FITTED_DEPTHS: [f64; 2] = [4.0, 15.0];
 /// The same for the distance from the best score to the threshold, in the unit of `steadied`.
@@ -44,6 +48,8 @@ pub(crate) struct Situation<'a> {
     pub bad_from: f64,
     /// It matters because a deep search may find another best score, and so move the threshold.
     pub scale: Scale,
+    /// No shortlist has left moves out.
+    pub has_every_move: bool,
 }
 
 /// About pawns near 0, and less further out, so that a search is as uncertain everywhere.
@@ -51,14 +57,34 @@ fn steadied(centipawns: f64) -> f64 {
     (centipawns.max(LOWEST_BOUNDARY) / STEADY_CENTIPAWNS).asinh() * STEADY_CENTIPAWNS / 100.0
 }
 
+fn fitted_depth(one: &Candidate) -> f64 {
+    let [shallowest, deepest] = FITTED_DEPTHS;
+    let depth = one
+        .by_depth
+        .last()
+        .map_or(deepest, |&(depth, _)| depth.into());
+    depth.clamp(shallowest, deepest)
+}
+
+/// 1 for the shallowest search, and 0 for a steady one.
+pub(crate) fn shallowness(one: &Candidate) -> f64 {
+    (STEADY_DEPTH - fitted_depth(one)).max(0.0) / (STEADY_DEPTH - FITTED_DEPTHS[0])
+}
+
 impl Situation<'_> {
     /// The chance that each candidate is bad.
     pub(crate) fn chances(&self) -> Vec<f64> {
-        let chance = |one: &Candidate| match self.terms(one) {
-            Some(terms) => logistic(weighed(&terms, WEIGHTS)),
+        let shift = f64::from(self.has_every_move) * EVERY_MOVE_SHIFT;
+        let chance = |one: &Candidate| match self.logit(one) {
+            Some(logit) => logistic(logit + shift * shallowness(one)),
             None => f64::from(one.is_at_most(self.bad_from)),
         };
         self.candidates.iter().map(chance).collect()
+    }
+
+    /// Of the chance that a candidate is bad, before any shift. `None` if its class is certain.
+    pub(crate) fn logit(&self, one: &Candidate) -> Option<f64> {
+        Some(weighed(&self.terms(one)?, WEIGHTS))
     }
 
     /// The chance that a move without a score is bad, given its first guess and its suspicion.
@@ -75,11 +101,11 @@ impl Situation<'_> {
             Eval::Mate(moves) => moves > 0 || best > LOST_CENTIPAWNS || best == one.centipawns(),
             Eval::Cp(_) => self.candidates.len() == 1 && self.position.legal_moves().len() == 1,
         };
-        let &(depth, _) = one.by_depth.last().filter(|_| !is_certain)?;
-        let [shallowest, deepest] = FITTED_DEPTHS;
-        let depth = f64::from(depth).clamp(shallowest, deepest);
-        let shallowness = (STEADY_DEPTH - depth).max(0.0) / (STEADY_DEPTH - shallowest);
-        let depth = (depth / 8.0).ln();
+        if is_certain || one.by_depth.is_empty() {
+            return None;
+        }
+        let shallowness = shallowness(one);
+        let depth = (fitted_depth(one) / 8.0).ln();
         let own = steadied(one.centipawns());
         let loss = steadied(best) - own;
         let beyond = steadied(self.bad_from) - own;
@@ -205,6 +231,7 @@ mod tests {
             candidates: &[candidate(Cp(0), depth), candidate(eval, depth)],
             bad_from,
             scale: Scale::Pawns,
+            has_every_move: false,
         })
     }
 

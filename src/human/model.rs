@@ -1,6 +1,7 @@
 //! The one seam between analysis and models of human play.
 
 use futures_util::future::BoxFuture;
+use shakmaty::Move;
 
 pub(crate) use super::prior::MoveChances;
 use super::{candidate::Candidate, fault::Situation, player::Player, prior};
@@ -45,4 +46,10 @@ pub(crate) trait HumanModel: Send + Sync {
     fn bad_chances(&self, situation: &Situation) -> Vec<f64> {
         situation.chances()
     }
+}
+
+/// The number that a list has for this move.
+pub(crate) fn value_of(values: &[(Move, f64)], legal: Move) -> Option<f64> {
+    let mut values = values.iter();
+    values.find_map(|&(other, value)| (other == legal).then_some(value))
 }

@@ -22,6 +22,7 @@ pub(crate) enum Venue {
     Unknown,
 }
 
+const FIDE_ID_TAGS: [&str; 2] = ["WhiteFideId", "BlackFideId"];
 /// Parts of the `Site` of games that were played online.
 const SERVERS: [&str; 9] = [
     "://",
@@ -46,7 +47,7 @@ pub(super) fn venue<'a>(fields: impl IntoIterator<Item = &'a (String, String)> +
     let has = |part: &&str| addresses.contains(part);
     // The sites also relay and store games that were played at a board.
     let is_relayed = ["/broadcast", "/events"].iter().any(has);
-    let has_fide_id = ["WhiteFideId", "BlackFideId"]
+    let has_fide_id = FIDE_ID_TAGS
         .iter()
         .any(|name| lower(name).contains(|c| ('1'..='9').contains(&c)));
     // Databases write an event on a site as "chess.com INT", and give it FIDE's ratings.
@@ -106,7 +107,7 @@ impl Tags {
     }
 
     pub(crate) fn fide_ids(&self) -> [Option<u64>; 2] {
-        ["WhiteFideId", "BlackFideId"].map(|name| self.get(name)?.parse().ok().filter(|&id| id > 0))
+        FIDE_ID_TAGS.map(|name| self.get(name)?.parse().ok().filter(|&id| id > 0))
     }
 
     pub(crate) fn date(&self) -> Option<WrittenDate> {
@@ -125,6 +126,21 @@ impl Tags {
 
     pub(super) fn time(&self, name: &str) -> Option<NaiveTime> {
         self.get(name)?.split(' ').next()?.parse().ok()
+    }
+
+    /// Where a browser shows the game. It is made from the game's id, whatever else the tag holds.
+    pub(crate) fn link(&self) -> Option<String> {
+        let game = self.game_on_site()?;
+        let (site, id) = game.split_once('/')?;
+        if !id.chars().all(|letter| letter.is_ascii_alphanumeric()) {
+            return None;
+        }
+        let is_daily = self.get("Link").is_some_and(|link| link.contains("daily"));
+        Some(match site {
+            "chess.com" if is_daily => format!("https://www.chess.com/game/daily/{id}"),
+            "chess.com" => format!("https://www.chess.com/game/live/{id}"),
+            _ => format!("https://{game}"),
+        })
     }
 
     /// Such as `lichess.org/a1b2c3d4`, from a link to the game itself.

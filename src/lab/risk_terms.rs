@@ -25,8 +25,9 @@ use crate::{
         Player,
         candidate::Candidate,
         correction::{self, Prior},
-        fault::Situation,
-        model::{HumanModel, MoveChances},
+        fault::{Situation, shallowness},
+        model::{HumanModel, MoveChances, value_of},
+        odds::logit,
         prior,
     },
     metric::classify::Thresholds,
@@ -34,6 +35,8 @@ use crate::{
 };
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const CERTAIN_LOGIT: f64 = 30.0;
 
 #[derive(Deserialize)]
 struct Setup {
@@ -78,6 +81,10 @@ struct Answer {
     unscored_guess: f64,
     /// For each threshold, the terms of the played move's chance of being bad, unless that is certain.
     faults: Vec<Option<Vec<f64>>>,
+    /// The chance of a bad move.
+    risk: f64,
+    /// With all moves, for each: its chance, the logit of its being bad, and its search's shallowness.
+    risks: Vec<[f64; 3]>,
     review: Option<Reviewed>,
     /// With all moves: the time that the model takes, every rating of `by_rating` included.
     seconds: Option<f64>,
@@ -94,6 +101,10 @@ struct Reviewed {
     unscored_bad_chance: f64,
     /// The kind of error that it proves to be.
     error: Option<usize>,
+    /// Every move that may be an error, with its chance of being played, its terms and its kind.
+    suspects: Vec<(f64, Vec<f64>, usize)>,
+    /// The chance of a bad move among those without a score.
+    unscored_risk: f64,
 }
 
 /// Stands between the analysis and its model, and notes the candidates that last passed.
@@ -183,6 +194,17 @@ async fn reviewed(
             _ => 0.0,
         },
         error,
+        suspects: (quick_look.moves.iter())
+            .filter_map(|verdict| {
+                let suspect = expectation::suspect(quick_look, verdict)?;
+                Some((
+                    quick_look.chance_of(verdict.legal)?,
+                    suspect.terms(),
+                    suspect.kind,
+                ))
+            })
+            .collect(),
+        unscored_risk: expectation::unscored_risk(quick_look),
     })
 }
 
@@ -206,9 +228,7 @@ async fn answer(question: &str, setup: &Setup, analyser: &Analyser, order: u64) 
 
     let place = candidates.iter().position(|one| one.legal == played);
     let of_played = |ask: fn(&GameState, &[Player]) -> Vec<MoveChances>| {
-        let chances = ask(&state, &[player]).remove(0);
-        let found = chances.into_iter().find(|&(legal, _)| legal == played);
-        found.map_or(0.0, |(_, chance)| chance)
+        value_of(&ask(&state, &[player])[0], played).unwrap_or(0.0)
     };
     let situation = |scale, bad_from| Situation {
         position,
@@ -216,6 +236,7 @@ async fn answer(question: &str, setup: &Setup, analyser: &Analyser, order: u64) 
         candidates: &candidates,
         bad_from,
         scale,
+        has_every_move: setup.moves == Moves::All,
     };
     let best = candidates.first().ok_or("no move was scored")?.score;
     let mut faults = Vec::new();
@@ -230,12 +251,26 @@ async fn answer(question: &str, setup: &Setup, analyser: &Analyser, order: u64) 
             }
         });
     }
+    let risk = analysis.risk.as_ref().ok_or("no risk")?;
+    let [_, bad_from] = analysis.settings.thresholds.boundaries(best);
+    let own = situation(setup.scale, bad_from);
+    let part_of_risk = |one: &Candidate| {
+        let certain = || logit(risk.bad_chance_of(one.legal)).signum() * CERTAIN_LOGIT;
+        [
+            risk.chance_of(one.legal),
+            own.logit(one).unwrap_or_else(certain),
+            shallowness(one),
+        ]
+    };
+    let every_move = candidates.iter().filter(|_| own.has_every_move);
     let source = setup.maia.as_ref().map_or(Prior::Own, |_| Prior::Maia);
     Ok(Answer {
         choice: correction::terms(position, &candidates, &player, source),
         played: place,
         unscored_guess: 1.0 - candidates.iter().map(|one| one.prior).sum::<f64>(),
         faults,
+        risk: risk.blunder,
+        risks: every_move.map(part_of_risk).collect(),
         seconds: (setup.moves == Moves::All)
             .then(|| seconds_of_model(&state, &situation(setup.scale, 0.0))),
         review: match setup.confirms {

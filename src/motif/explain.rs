@@ -1,10 +1,12 @@
-//! Chooses the reason for a mistake: mate, then material, then the result.
+//! Chooses the reason for a mistake: mate, then material, then a quiet one, then the result.
 
 use shakmaty::{Chess, Move, Position};
 
 use super::{
+    evidence::Evidence,
     mate,
-    material::{exchange, takings},
+    material::{after, exchange, takings},
+    quiet::{self, Case},
     reason::{Reason, Theme},
     sequence::{Gain, SERIOUS, Sequence},
     tactics, wording,
@@ -27,6 +29,9 @@ const CENTIPAWNS_A_POINT: i32 = 40;
 /// A mate that is longer explains less than material lost at once.
 const SHORT_MATE: u32 = 3;
 
+/// So many checks running, with a score of nothing, are taken for a perpetual.
+const PERPETUAL_CHECKS: usize = 3;
+
 pub(crate) struct Mistake<'a> {
     /// Before the move.
     pub state: &'a GameState,
@@ -40,41 +45,85 @@ pub(crate) struct Mistake<'a> {
     pub best_score: Score<Mover>,
     /// The engine's legal line after the best move.
     pub best_line: &'a [Move],
+    pub evidence: &'a Evidence,
 }
 
 pub(crate) fn explain(mistake: &Mistake) -> Reason {
-    let reached = mistake.state.after(mistake.played);
-    let refutation = Sequence::new(
-        reached.position().clone(),
-        Some(mistake.played),
-        mistake.refutation,
-    );
-    let better = Sequence::new(
-        mistake.state.position().clone(),
-        None,
-        &[&[mistake.best], mistake.best_line].concat(),
-    );
-    let missed_mate = mistake.missed_mate();
-    let concrete = match (mistake.score.eval(), missed_mate) {
-        (Eval::Mate(moves), _) if moves < 0 => {
-            Some(mate::allowed(&refutation, moves.unsigned_abs()))
-        }
-        _ if reached.status() != Status::Playing => mistake.draw_by_rule(&reached),
-        (_, Some(moves)) if moves <= SHORT_MATE => Some(mate::missed(&better, moves)),
-        _ if mistake.is_too_slow => {
-            Some(mistake.about_result("is too slow to win within the fifty-move rule"))
-        }
-        _ => (mistake.perpetual_check(&refutation))
-            .or_else(|| mistake.material(&refutation.settled(), &better.settled())),
-    };
-    concrete
-        .or_else(|| missed_mate.map(|moves| mate::missed(&better, moves)))
+    let [refutation, better] = mistake
+        .lines()
+        .map(|line| line.followed_on(mistake.evidence));
+    (mistake.concrete(&refutation, &better))
+        .or_else(|| mistake.case(&refutation, &better).reason())
         .unwrap_or_else(|| mistake.outlook(&refutation))
-        .with(missed_mate.map(|_| Theme::MissedMate))
+        .with(mistake.missed_mate().map(|_| Theme::MissedMate))
         .with(mistake.throws_win().then_some(Theme::ThrowsWin))
 }
 
+/// The positions whose searches the evidence still lacks: first the ends of lines that break off
+/// with something in the air, and then, if those show nothing concrete, what each side threatens.
+pub(crate) fn positions_to_probe(mistake: &Mistake) -> Vec<Chess> {
+    let is_wanted =
+        |position: &Chess| !position.is_game_over() && mistake.evidence.on(position).is_none();
+    let lines = mistake.lines();
+    let has_mate = mistake.score.is_mate() || mistake.best_score.is_mate();
+    let unfinished = lines
+        .iter()
+        .filter(|line| !has_mate && !line.ends_quietly());
+    let mut wanted = Vec::from_iter(unfinished.map(|line| line.end().clone()).filter(is_wanted));
+    let [refutation, better] = lines.map(|line| line.followed_on(mistake.evidence));
+    if wanted.is_empty() && mistake.concrete(&refutation, &better).is_none() {
+        wanted = mistake.case(&refutation, &better).positions_to_probe();
+        wanted.retain(is_wanted);
+    }
+    wanted
+}
+
 impl Mistake<'_> {
+    /// The refutation, and the line of the best move.
+    fn lines(&self) -> [Sequence; 2] {
+        let before = self.state.position();
+        let better = [&[self.best], self.best_line].concat();
+        [
+            Sequence::new(
+                after(before, self.played),
+                Some(self.played),
+                self.refutation,
+            ),
+            Sequence::new(before.clone(), None, &better),
+        ]
+    }
+
+    fn case<'a>(&'a self, refutation: &'a Sequence, better: &'a Sequence) -> Case<'a> {
+        Case {
+            played: self.played,
+            refutation,
+            better,
+            best_score: self.best_score.clamped_centipawns(),
+            score: self.score.clamped_centipawns(),
+            evidence: self.evidence,
+        }
+    }
+
+    /// Mate, the rules, a gambit or material.
+    fn concrete(&self, refutation: &Sequence, better: &Sequence) -> Option<Reason> {
+        let reached = self.state.after(self.played);
+        let missed_mate = self.missed_mate();
+        let reason = match (self.score.eval(), missed_mate) {
+            (Eval::Mate(moves), _) if moves < 0 => {
+                Some(mate::allowed(refutation, moves.unsigned_abs()))
+            }
+            _ if reached.status() != Status::Playing => self.draw_by_rule(&reached),
+            (_, Some(moves)) if moves <= SHORT_MATE => Some(mate::missed(better, moves)),
+            _ if self.is_too_slow => {
+                Some(self.about_result("is too slow to win within the fifty-move rule"))
+            }
+            _ => (self.perpetual_check(refutation))
+                .or_else(|| quiet::gambit(&self.case(refutation, better)))
+                .or_else(|| self.material(&refutation.settled(), &better.settled())),
+        };
+        reason.or_else(|| missed_mate.map(|moves| mate::missed(better, moves)))
+    }
+
     fn loss(&self) -> i32 {
         self.best_score.clamped_centipawns() - self.score.clamped_centipawns()
     }
@@ -107,7 +156,7 @@ impl Mistake<'_> {
         Some(self.about_result(text))
     }
 
-    /// The score is a dead draw, and the opponent checks until a position comes round again.
+    /// The score is a dead draw, and the opponent checks until a position comes round again, or as far as the line goes.
     fn perpetual_check(&self, refutation: &Sequence) -> Option<Reason> {
         let checks: Vec<_> = refutation
             .attacks()
@@ -116,7 +165,9 @@ impl Mistake<'_> {
             .map(Position::board)
             .collect();
         let repeats = (1..checks.len()).any(|count| checks[..count].contains(&checks[count]));
-        (repeats && self.score.clamped_centipawns().abs() <= 5).then(|| {
+        let never_stops =
+            checks.len() >= PERPETUAL_CHECKS && checks.len() == refutation.attacks().count();
+        ((repeats || never_stops) && self.score.clamped_centipawns().abs() <= 5).then(|| {
             self.about_result(format!("allows perpetual check with {}", refutation.san(0)))
         })
     }
@@ -186,7 +237,7 @@ impl Mistake<'_> {
             && self.played.from() != self.best.from()
     }
 
-    /// What the move does to the outlook, when the lines show no mate and no material.
+    /// What the move does to the outlook, when no reason is found.
     fn outlook(&self, refutation: &Sequence) -> Reason {
         let before = self.best_score.clamped_centipawns();
         let after = self.score.clamped_centipawns();
@@ -203,8 +254,6 @@ impl Mistake<'_> {
             "turns a win into a loss"
         } else if self.throws_win() {
             "throws away the win"
-        } else if self.takes_the_same() {
-            "takes with the wrong piece"
         } else if is_ruined {
             "leads to a lost position"
         } else if after > LEVEL {
@@ -216,6 +265,6 @@ impl Mistake<'_> {
         } else {
             "worsens the position"
         };
-        self.about_result(text)
+        self.about_result(text).with([Theme::Positional])
     }
 }

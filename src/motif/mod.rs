@@ -1,8 +1,10 @@
-//! Why a move fails, in plain words, from the position and the engine's lines.
+//! Why a move fails, in plain words, from the position, the engine's lines and a few shallow searches.
 
+mod evidence;
 mod explain;
 mod mate;
 mod material;
+mod quiet;
 mod reason;
 mod sequence;
 mod tactics;
@@ -11,6 +13,7 @@ mod tests;
 mod wording;
 
 pub(crate) use self::{
-    explain::{Mistake, explain},
+    evidence::Evidence,
+    explain::{Mistake, explain, positions_to_probe},
     reason::{Reason, Theme},
 };

@@ -33,7 +33,27 @@ pub(crate) enum Theme {
     MissedTactic,
     /// A won position is no longer better.
     ThrowsWin,
-    /// The engine's lines show none of the above.
+    /// The opponent carries out what they already threatened.
+    IgnoresThreat,
+    /// The opponent's reply attacks or threatens something.
+    AllowsThreat,
+    /// The king is exposed or attacked.
+    KingSafety,
+    /// The wrong pieces are traded, or the wrong one captures.
+    BadTrade,
+    /// A piece is chased, and has to move again.
+    LosesTempo,
+    /// A pawn becomes doubled or isolated.
+    PawnStructure,
+    /// Their passed pawn advances, or the mover's could have.
+    PassedPawn,
+    /// A piece, or the king in an ending, does too little.
+    PassivePiece,
+    /// The best move attacks or threatens something, though its line wins nothing yet.
+    MissedIdea,
+    /// The move is a named gambit.
+    Gambit,
+    /// The engine's lines show no mate and no material. Alone, it means that no reason was found.
     Positional,
 }
 

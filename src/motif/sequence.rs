@@ -2,7 +2,10 @@
 
 use shakmaty::{Chess, Color, Move, Position, Square};
 
-use super::material::{after, captures_due, exchange, takings};
+use super::{
+    evidence::{Evidence, passed},
+    material::{after, captures_due, exchange, takings},
+};
 use crate::chess::notation;
 
 /// A gain of this many points, such as the exchange, is what a combination is played for.
@@ -35,6 +38,32 @@ impl Sequence {
         };
         sequence.extend(line);
         sequence
+    }
+
+    /// Whether nothing is in the air after so many plies: no check, no exchange and no piece to be won.
+    fn is_quiet_after(&self, plies: usize) -> bool {
+        let position = self.before(plies);
+        let can_win = |position: &Chess| !captures_due(position, None).is_empty();
+        let last = plies.checked_sub(1).map(|ply| self.moves[ply]);
+        last.is_none_or(|last| takings(last) == 0)
+            && !can_win(position)
+            && passed(position).is_some_and(|position| !can_win(&position))
+    }
+
+    pub(super) fn ends_quietly(&self) -> bool {
+        self.is_quiet_after(self.moves.len())
+    }
+
+    /// The line, followed on by the search of its end until it is quiet.
+    pub(super) fn followed_on(mut self, evidence: &Evidence) -> Self {
+        let sequel = evidence.on(self.end()).map_or(&[][..], |probe| &probe.line);
+        for &next in sequel {
+            if self.ends_quietly() {
+                break;
+            }
+            self.extend(&[next]);
+        }
+        self
     }
 
     /// The line with the captures that are due at its end, since it may break off in an exchange.

@@ -49,12 +49,12 @@ fn worth(board: &Board, square: Square) -> i32 {
     board.role_at(square).map_or(0, points)
 }
 
-fn attackers(board: &Board, square: Square, side: Color) -> Bitboard {
+pub(super) fn attackers(board: &Board, square: Square, side: Color) -> Bitboard {
     board.attacks_to(square, side, board.occupied())
 }
 
 /// Whether the piece on `from` would gain by taking the one on `target`.
-fn threatens(board: &Board, from: Square, target: Square) -> bool {
+pub(super) fn threatens(board: &Board, from: Square, target: Square) -> bool {
     let Some(owner) = board.color_at(target) else {
         return false;
     };
@@ -75,7 +75,10 @@ fn fork(line: &Sequence, ply: usize, last: usize) -> Option<Square> {
     let is_free = reply.role() == Role::King || points(reply.role()) <= worth(board, forker);
     let is_answered = reply.to() == forker && is_free;
     let is_taken = |&target: &Square| line.capture_of(target, ply).is_some_and(|at| at <= last);
-    let won = targets.into_iter().find(is_taken)?;
+    // The idea is the same where the defender would rather give a greater piece for the forker.
+    let is_bought_off = |_: &Square| ply == 0 && reply.to() == forker && !is_free;
+    let won =
+        (targets.into_iter().find(is_taken)).or_else(|| targets.into_iter().find(is_bought_off))?;
     // A forker that is taken at once wins what the targets shielded, which is another tactic.
     let is_lost = reply.to() == forker && line.moves.get(ply + 2)?.to() != forker;
     (targets.more_than_one() && !is_answered && !is_lost).then_some(won)
@@ -122,7 +125,7 @@ fn discovered_attack(line: &Sequence, ply: usize, last: usize) -> Option<Square>
 }
 
 /// The pieces of the side to move that shield their king, each with the piece that pins it.
-fn pins(position: &Chess) -> impl Iterator<Item = (Square, Square)> {
+pub(super) fn pins(position: &Chess) -> impl Iterator<Item = (Square, Square)> {
     let board = position.board();
     let king = board.king_of(position.turn());
     king.into_iter().flat_map(move |king| {

@@ -1,7 +1,7 @@
 use proptest::{prelude::*, sample::Index};
 use shakmaty::{Move, Position};
 
-use super::{Mistake, Reason, Theme, Theme::*, explain};
+use super::{Evidence, Mistake, Reason, Theme, Theme::*, explain};
 use crate::chess::{
     line::Line,
     notation, random_games,
@@ -33,6 +33,7 @@ fn reason(start: &str, played: (&str, Eval), best: (&str, Eval)) -> Reason {
         best: best_line[0],
         best_score: Score::new(best.1),
         best_line: &best_line[1..],
+        evidence: &Evidence::default(),
     })
 }
 
@@ -360,6 +361,7 @@ proptest! {
             best: best[0],
             best_score: Score::new(best_score),
             best_line: &best[1..],
+evidence: &Evidence::default(),
         });
         prop_assert!(reason.text.starts_with(char::is_lowercase));
         prop_assert_eq!(reason.themes.contains(&AllowsMate), score == Mate(-2));

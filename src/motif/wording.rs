@@ -79,7 +79,7 @@ pub(super) fn missed(line: &Sequence, gain: Gain, owed: Option<Square>) -> Reaso
 }
 
 /// "the fork Nxc7+", if the move itself is the tactic.
-fn named(line: &Sequence, tactic: Tactic) -> Option<String> {
+pub(super) fn named(line: &Sequence, tactic: Tactic) -> Option<String> {
     let position = line.after(tactic.ply);
     let name = match tactic.theme {
         Theme::Fork => "fork",
@@ -95,7 +95,7 @@ fn named(line: &Sequence, tactic: Tactic) -> Option<String> {
     Some(format!("the {name} {}", line.san(tactic.ply)))
 }
 
-fn plain_loss(line: &Sequence, gain: Gain) -> String {
+pub(super) fn plain_loss(line: &Sequence, gain: Gain) -> String {
     let reply = line.moves[0];
     // A piece that is lost at once is the point, whatever pawns follow it.
     let is_at_once = (takings(reply) > 1 && line.balance(2) > 0)
@@ -125,13 +125,13 @@ fn plain_loss(line: &Sequence, gain: Gain) -> String {
 }
 
 /// The first so many plies.
-fn moves(line: &Sequence, plies: usize) -> String {
+pub(super) fn moves(line: &Sequence, plies: usize) -> String {
     let sans: Vec<String> = (0..plies).map(|ply| line.san(ply)).collect();
     sans.join(" ")
 }
 
 /// "the bishop on g4", as it stands before a ply.
-fn piece(line: &Sequence, ply: usize, square: Square) -> String {
+pub(super) fn piece(line: &Sequence, ply: usize, square: Square) -> String {
     let role = line.before(ply).board().role_at(square);
     format!("the {} on {square}", role.map_or("piece", name))
 }
@@ -215,7 +215,7 @@ fn listed(roles: &[Role]) -> Option<String> {
     }
 }
 
-fn name(role: Role) -> &'static str {
+pub(super) fn name(role: Role) -> &'static str {
     match role {
         Role::Pawn => "pawn",
         Role::Knight => "knight",

@@ -53,9 +53,10 @@ impl Report for Audit {
             let outside = List::first_of(outside.iter().map(|one| entries.gap(one)));
             sections.push(section("First moves outside its scope", "", outside));
         }
+        let coverage = (self.parts.len() == 1).then(|| repertoire::coverage(&self.parts[0].tree));
         Document {
             title: title(&self.parts[0]),
-            lead: lead(self),
+            lead: lead(self).into_iter().chain(coverage.flatten()).collect(),
             viewer: Some(entries.viewer),
             sections,
             ..Document::default()
@@ -111,9 +112,7 @@ fn lead(audit: &Audit) -> Vec<String> {
         percent(first.covered()),
         games_of(first)
     ));
-    if audit.parts.len() == 1 {
-        lead.extend(repertoire::coverage(&first.tree));
-    } else {
+    if audit.parts.len() > 1 {
         let starts = audit.parts.len();
         lead.push(format!(
             "Its chapters start from {starts} positions, and each is audited from its own."

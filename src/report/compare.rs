@@ -10,7 +10,7 @@ use super::{
     forecast::{self, ForecastReport},
     format::Report,
     json,
-    lines::{self, numbered, with_its_line},
+    lines::{numbered, with_its_line},
     mistake::Mistake,
     mistake_pgn::MistakeAnnotation,
     phrases::{count, percent},
@@ -171,15 +171,18 @@ impl Comparison {
     /// A line's name, with the moves that go on from it. Among the moves of one position, the move comes first.
     fn label(&self, one: &ComparedLine) -> String {
         let (start, moves) = (one.line.start(), one.line.moves());
-        let from = |ply: usize| numbered(&lines::after(start, &moves[..ply]), &moves[ply..]);
+        let from = |ply: usize| numbered(&continuation::after(start, &moves[..ply]), &moves[ply..]);
         if let Some(after) = &self.after {
             let name =
                 Opening::at(one.line.end_position()).map(|opening| format!(" {}", opening.name));
             return from(after.moves().len()) + &name.unwrap_or_default();
         }
-        let named = (0..=moves.len())
-            .rev()
-            .find_map(|ply| Some((ply, Opening::at(&lines::after(start, &moves[..ply]))?)));
+        let named = (0..=moves.len()).rev().find_map(|ply| {
+            Some((
+                ply,
+                Opening::at(&continuation::after(start, &moves[..ply]))?,
+            ))
+        });
         let first_shown = moves.len().saturating_sub(PLIES_IN_A_LABEL);
         match named {
             Some((ply, opening)) if ply == moves.len() => opening.name.to_owned(),

@@ -9,7 +9,7 @@ use super::{
     mistake::Mistake,
     phrases::percent,
     playthrough::START,
-    position::MoveReport,
+    position::{MoveReport, time_control},
 };
 use crate::{
     chess::{
@@ -19,6 +19,7 @@ use crate::{
         openings::Opening,
         side::{BySide, Side},
     },
+    human::scale::Rating,
     metric::{classify::Class, rounded},
     study::forecast::{Critical, Forecast},
 };
@@ -35,6 +36,11 @@ const HARDER_SHARE: f64 = 0.56;
 pub(crate) struct ForecastReport {
     /// On Lichess's scale.
     rating: u16,
+    /// The rating before it was converted to that scale.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    given: Option<Rating>,
+    /// In seconds.
+    time_control: String,
     plies: usize,
     /// How many moves that lose 10 points of winning chance each side is expected to make.
     mistakes: BySide<f64>,
@@ -87,6 +93,8 @@ impl ForecastReport {
         };
         Self {
             rating: forecast.player.rating,
+            given: forecast.player.given,
+            time_control: time_control(forecast.player),
             plies: forecast.plies,
             mistakes: BySide::new(|side| rounded(*forecast.mistakes.get(side), 3)),
             error: rounded(forecast.error, 3),

@@ -26,12 +26,3 @@ pub(super) fn beginning(line: &[Move]) -> &[Move] {
 pub(super) fn with_its_line(verdict: &Verdict) -> Vec<Move> {
     verdict.with_line(1 + REFUTATION_PLIES)
 }
-
-/// The position after these moves.
-pub(super) fn after(start: &Chess, moves: &[Move]) -> Chess {
-    let mut position = start.clone();
-    for &played in moves {
-        position.play_unchecked(played);
-    }
-    position
-}

@@ -5,7 +5,7 @@ use shakmaty::{Chess, Move, Position};
 
 use super::{
     document::Text,
-    lines::{self, beginning, numbered},
+    lines::{beginning, numbered},
     phrases::percent,
 };
 use crate::{
@@ -112,7 +112,7 @@ impl<'a> Mistake<'a> {
 
     /// Such as " after 4. d4 Bb6", unless the reason has spelt the line out already.
     fn refutation(self) -> String {
-        let after = lines::after(self.position, &[self.verdict.legal]);
+        let after = continuation::after(self.position, &[self.verdict.legal]);
         let line = beginning(&self.verdict.line);
         let first_moves = continuation::sans(&after, line.iter().copied().take(2)).join(" ");
         let reason = self.reason().replace(',', "") + " ";
@@ -186,7 +186,7 @@ mod tests {
             score::{Eval, Score},
         },
         metric::classify::Class,
-        motif::{Reason, Theme},
+        motif::{Evidence, Reason, Theme},
     };
 
     const GIVEN: &str = "e4 e5 Bc4 Nc6 Qh5";
@@ -205,6 +205,7 @@ mod tests {
             is_too_slow: false,
             line: line.moves()[6..].to_vec(),
             why: None,
+            evidence: Evidence::default(),
             better: None,
         }
     }

@@ -1,10 +1,11 @@
 //! What `prepare` found: the opponent's habits, the plan and its traps.
 
 use serde::Serialize;
+use shakmaty::Move;
 
 use super::{
     board::Look,
-    document::{Document, Entry, List, Section, Text, Viewer, terminal},
+    document::{Block, Document, Entry, List, Section, Text, Viewer, terminal},
     format::Report,
     json,
     lines::{beginning, numbered},
@@ -17,11 +18,19 @@ use super::{
 };
 use crate::{
     analysis::Verdict,
-    chess::{line::Line, notation, pgn::Game, side::Side, tree::tally::Tally},
+    chess::{
+        line::Line,
+        notation,
+        pgn::Game,
+        score::Eval,
+        side::{BySide, Side},
+        state::hash,
+        tree::tally::Tally,
+    },
     engine::evaluator::Work,
     metric::{classify::Class, rounded},
     study::{
-        prepare::{Habit, Habits, Prepared, RepeatedMistake, WeakSpot},
+        prepare::{Habit, Habits, Outlook, Prepared, RepeatedMistake, Steering, WeakSpot},
         repertoire::{MoveInTree, Opponent, RepertoireTree, TreeNode},
     },
 };
@@ -95,7 +104,8 @@ impl Report for Prepared {
             sections.push(repeated_mistakes(self, &mut viewer));
         }
         sections.push(plan(self, &mut viewer));
-        sections.push(traps(tree, &mut viewer));
+        sections.push(traps(self, &mut viewer));
+        sections.extend(steering(self, &mut viewer));
         // Only a kept repertoire, or a generous limit on the loss, has any.
         let unsound = repertoire::unsound(tree, &mut viewer).cut_in_text_at(MISTAKES_IN_TEXT);
         if unsound.total > 0 {
@@ -114,6 +124,12 @@ impl Report for Prepared {
             repertoire: RepertoireReport::new(&self.tree, &self.opponent, self.complete, notes),
             max_loss: self.max_loss,
             size: self.learned,
+            ends: self
+                .tree
+                .ends()
+                .into_iter()
+                .map(|end| EndEntry::new(self, end))
+                .collect(),
             scouting: (self.habits.as_ref()).map(|habits| Scouting::new(self, habits)),
             work: self.work,
         })
@@ -209,33 +225,56 @@ fn summary(prepared: &Prepared) -> String {
             "The search was stopped, so this is the best so far, and not all of it is confirmed. ";
     }
     let chance = percent(prepared.tree.mistake_chance());
-    text += &format!("They make a bad move inside it in about {chance} of games.");
-    text.extend(repertoire::coverage(&prepared.tree).map(|coverage| format!(" {coverage}")));
-    text
+    text + &format!("They make a bad move inside it in about {chance} of games.")
 }
 
 fn plan(prepared: &Prepared, viewer: &mut Viewer) -> Section {
     let tree = &prepared.tree;
     let mut entries = Vec::new();
-    add_lines(tree, &tree.nodes[0], 0, &mut entries, viewer);
+    add_lines(prepared, &tree.nodes[0], 0, &mut entries, viewer);
     let heading = format!(
         "Your plan: {} to learn",
         count(prepared.learned as u64, "move")
     );
     let list = List::first_of(entries.into_iter()).cut_in_text_at(PLAN_LINES_IN_TEXT);
-    Section::of_list(heading, &summary(prepared), list.with_boards(0))
+    let guesses = "In brackets are the chances of their replies, with the games that have them. A guess rests on the model alone.";
+    let key = match prepared.opponent.has_enough_games() {
+        true => guesses,
+        false => "In brackets are the chances of their replies.",
+    };
+    let lines = [
+        Some(summary(prepared)),
+        repertoire::coverage(tree),
+        Some(format!(
+            "{key} Each line ends with its eval, from White's view."
+        )),
+    ];
+    let mut blocks = Vec::from_iter(
+        lines
+            .into_iter()
+            .flatten()
+            .map(|line| Block::Paragraph(Text::faint(line))),
+    );
+    blocks.push(Block::List(list.with_boards(0)));
+    Section {
+        heading,
+        blocks,
+        ..Section::default()
+    }
 }
 
 /// An entry for each move that is followed here. It runs on for as long as there is no fork.
 fn add_lines(
-    tree: &RepertoireTree,
+    prepared: &Prepared,
     node: &TreeNode,
     level: usize,
     entries: &mut Vec<Entry>,
     viewer: &mut Viewer,
 ) {
+    let tree = &prepared.tree;
+    let has_games = prepared.opponent.has_enough_games();
     for first in followed(node) {
-        let mut text = move_in_plan(first, true);
+        let mut text = move_in_plan(first, true, has_games);
         let mut last = first;
         let fork = loop {
             let Some(next) = tree.own_sequel(last) else {
@@ -246,7 +285,7 @@ fn add_lines(
                 [only] => last = only,
                 _ => break Some(next),
             }
-            text = text + " " + move_in_plan(last, false);
+            text = text + " " + move_in_plan(last, false, has_games);
         };
         // A name is given where it changes.
         let opening = last
@@ -254,12 +293,30 @@ fn add_lines(
             .opening()
             .filter(|&opening| level == 0 || Some(opening) != node.state.opening());
         text += opening.map(|opening| Text::faint(format!(" ({})", opening.name)));
-        let entry = Entry::new(text).linked(viewer.link(REPERTOIRE, &last.path(), &[], &[]));
+        let is_end = fork.is_some_and(|next| followed(next).is_empty());
+        text += last
+            .eval()
+            .filter(|_| is_end)
+            .map(|eval| format!("  {eval}"));
+        let mut entry = Entry::new(text).linked(viewer.link(REPERTOIRE, &last.path(), &[], &[]));
+        entry
+            .details
+            .extend(outlook(prepared, last).filter(|_| is_end).map(Text::faint));
         entries.push(Entry { level, ..entry });
         if let Some(fork) = fork {
-            add_lines(tree, fork, level + 1, entries, viewer);
+            add_lines(prepared, fork, level + 1, entries, viewer);
         }
     }
+}
+
+fn outlook(prepared: &Prepared, end: MoveInTree) -> Option<String> {
+    let Outlook { plies, mistakes } = prepared.outlooks.get(&hash(end.after().position()))?;
+    let side = prepared.tree.side;
+    Some(format!(
+        "In the next {plies} plies, expect {:.1} mistakes from them and {:.1} from you.",
+        mistakes.get(side.other()),
+        mistakes.get(side)
+    ))
 }
 
 fn followed(node: &TreeNode) -> Vec<MoveInTree<'_>> {
@@ -268,7 +325,7 @@ fn followed(node: &TreeNode) -> Vec<MoveInTree<'_>> {
 }
 
 /// Our moves stand out, and theirs have their chance.
-fn move_in_plan(one: MoveInTree, starts_a_line: bool) -> Text {
+fn move_in_plan(one: MoveInTree, starts_a_line: bool, has_games: bool) -> Text {
     let position = one.node.state.position();
     let mut name = notation::san(position, one.choice.legal);
     let number = notation::move_number(position);
@@ -280,20 +337,73 @@ fn move_in_plan(one: MoveInTree, starts_a_line: bool) -> Text {
     if one.node.is_ours {
         Text::strong(name) + mark
     } else {
-        Text::from(name) + mark + Text::faint(format!(" ({})", percent(one.choice.chance)))
+        let basis = match one.choice.games.games {
+            _ if !has_games => String::new(),
+            0 => ", a guess".to_owned(),
+            games => format!(", {}", count(games, "game")),
+        };
+        Text::from(name) + mark + Text::faint(format!(" ({}{basis})", percent(one.choice.chance)))
     }
 }
 
-fn traps(tree: &RepertoireTree, viewer: &mut Viewer) -> Section {
+/// For each weakness that the text has named: whether the plan goes there, and if not, why not.
+fn steering(prepared: &Prepared, viewer: &mut Viewer) -> Option<Section> {
+    let paths = Paths::of(&prepared.tree);
+    let mistakes = prepared.repeated_mistakes.iter().take(MISTAKES_IN_TEXT);
+    let spots = prepared.habits.iter().flat_map(|habits| &habits.weak_spots);
+    let all = (mistakes.map(|one| (&one.path, "?"))).chain(spots.map(|one| (&one.path, "")));
+    let entries = Vec::from_iter(all.filter_map(|(path, mark)| {
+        let words = steering_in_words(prepared, path)?;
+        let entry = Entry::new(paths.numbered(path) + mark).detail(words);
+        Some(entry.linked(viewer.link(THEIR_GAMES, path, &[], &[])))
+    }));
+    let heading = "Whether the plan steers into their weaknesses";
+    (!entries.is_empty()).then(|| Section::of_list(heading, "", List::new(entries).with_boards(0)))
+}
+
+fn steering_in_words(prepared: &Prepared, path: &[Move]) -> Option<String> {
+    let paths = Paths::of(&prepared.tree);
+    let at = |ply: usize, played: Move| numbered(&paths.end(&path[..ply]), &[played]);
+    Some(match *prepared.steering.get(path)? {
+        Steering::Reached(reach) => format!("Yes, in {} of games.", percent(reach)),
+        _ if !prepared.complete => "Not so far.".to_owned(),
+        Steering::Unsound { ply, pawns } => {
+            format!(
+                "No: with {}, you would have given up {pawns:.2} pawns.",
+                at(ply, path[ply])
+            )
+        }
+        Steering::Kept { ply, instead } => format!("No: your repertoire has {}.", at(ply, instead)),
+        Steering::Outdone { ply, instead } => format!(
+            "No: over all of their replies, {} promises more than {}.",
+            at(ply, instead),
+            at(ply, path[ply])
+        ),
+        Steering::Unanswered { ply, reach } => format!(
+            "No: {} of games get as far as {}, and your moves to learn gain more elsewhere.",
+            percent(reach),
+            at(ply, path[ply])
+        ),
+    })
+}
+
+fn traps(prepared: &Prepared, viewer: &mut Viewer) -> Section {
+    let tree = &prepared.tree;
     let entry = |trap: MoveInTree| {
         let verdict = Verdict {
             line: tree.punishment(trap),
             ..trap.choice.verdict.clone()?
         };
         let mut how_often = format!("In {} of games", percent(trap.reach()));
-        if let games @ 1.. = trap.choice.games.games {
-            how_often += &format!("; they have played it in {games}");
-        }
+        how_often += &match (trap.choice.games.games, trap.node.games) {
+            _ if !prepared.opponent.has_enough_games() => String::new(),
+            (0, 0) => ", by the model alone: none of their games has this position".to_owned(),
+            (0, had) => format!(
+                ", by the model alone: they have avoided it in {}",
+                count(had, "game")
+            ),
+            (games, had) => format!("; they have played it in {games} of {had}"),
+        };
         let arrows = Vec::from_iter(verdict.line.first().map(|&answer| (answer, Class::Ok)));
         let link = viewer.link(REPERTOIRE, &trap.path(), &arrows, beginning(&verdict.line));
         let entry = Paths::of(tree).mistake(&trap.path(), &verdict, &(how_often + "."));
@@ -337,8 +447,32 @@ pub(crate) struct PrepareReport {
     max_loss: f64,
     /// How many of our moves are new.
     size: usize,
+    /// Where the lines end, the likeliest first.
+    ends: Vec<EndEntry>,
     scouting: Option<Scouting>,
     work: Work,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
+struct EndEntry {
+    path: Vec<String>,
+    reach: f64,
+    eval: Option<Eval>,
+    /// Those that each side is expected to make in the next few plies. Only the likeliest ends have them.
+    mistakes: Option<BySide<f64>>,
+}
+
+impl EndEntry {
+    fn new(prepared: &Prepared, end: MoveInTree) -> Self {
+        let outlook = prepared.outlooks.get(&hash(end.after().position()));
+        Self {
+            path: Paths::of(&prepared.tree).sans(&end.path()),
+            reach: repertoire::chance(end.reach()),
+            eval: end.eval(),
+            mistakes: outlook.map(|one| BySide::new(|side| rounded(*one.mistakes.get(side), 3))),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -376,6 +510,8 @@ struct WeakSpotEntry {
     score: f64,
     interval: [f64; 2],
     beyond_chance: bool,
+    /// Whether the plan leads there, in words.
+    steering: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -385,6 +521,8 @@ struct RepeatedMistakeEntry {
     mistake: RepertoireMistake,
     out_of: u32,
     score: Option<f64>,
+    /// Whether the plan leads there, in words.
+    steering: Option<String>,
 }
 
 impl Scouting {
@@ -406,11 +544,13 @@ impl Scouting {
             score: rounded(spot.score, 3),
             interval: spot.interval.map(|end| rounded(end, 3)),
             beyond_chance: spot.is_beyond_chance,
+            steering: steering_in_words(prepared, &spot.path),
         });
         let mistakes = (prepared.repeated_mistakes.iter()).map(|one| RepeatedMistakeEntry {
             mistake: RepertoireMistake::new(paths, &one.path, &one.verdict, one.games),
             out_of: one.out_of,
             score: their_score(one.games, paths.side),
+            steering: steering_in_words(prepared, &one.path),
         });
         Self {
             games: games(habits.games),

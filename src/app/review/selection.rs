@@ -138,6 +138,7 @@ impl Peers<'_> {
             player,
             opponent: record.field(side.other().name()).map(excerpt),
             date: game.time.day.map(|day| day.0),
+            link: game.link,
             is_daily: record.is_daily(),
             game: record.game,
         }))

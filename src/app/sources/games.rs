@@ -40,6 +40,7 @@ pub(crate) struct PersonsGame {
     pub time: Time,
     /// It is the same in every run, and in every export of the game.
     pub id: String,
+    pub link: Option<String>,
 }
 
 /// The sources with all that was found out about them.
@@ -238,6 +239,7 @@ impl Games {
                     let game = PersonsGame {
                         side: raw.players_sides.first().copied(),
                         id: Identity::of(&found.record, &raw.tags(), time.day).id(),
+                        link: raw.tags().link(),
                         found,
                         time,
                     };

@@ -1,6 +1,6 @@
 //! Finds openings by their names as players spell them: in any order, shortened, or with a slip.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, sync::LazyLock};
 
 use super::{
     family::first_of_each_name,
@@ -85,6 +85,10 @@ const FITS: [Fit; 3] = [
     },
 ];
 
+/// Each opening, with the words of its name.
+static NAMES: LazyLock<Vec<(&Opening, Vec<String>)>> =
+    LazyLock::new(|| OPENINGS.iter().map(|one| (one, words(one.name))).collect());
+
 /// In lower-case ASCII and without a final s, so that "King's", "Kings" and "King" are one.
 fn words(text: &str) -> Vec<String> {
     let plain = deunicode::deunicode(text)
@@ -114,7 +118,8 @@ fn by_whole_name(text: &str) -> Option<&'static Opening> {
         .iter()
         .find(|(common, _)| words(common) == telling);
     let name = words(common.map_or(text, |(_, name)| name));
-    first_of_each_name(OPENINGS.iter().filter(|one| words(one.name) == name))
+    let named = NAMES.iter().filter(|(_, words)| *words == name);
+    first_of_each_name(named.map(|&(one, _)| one))
         .first()
         .copied()
 }
@@ -143,12 +148,12 @@ impl Found {
         if needed.is_empty() {
             return None;
         }
-        let names = Vec::from_iter(OPENINGS.iter().map(|one| (one, words(one.name))));
+
         FITS.into_iter().find_map(|fits| {
             let holds_all = |name: &[String]| {
                 (needed.iter()).all(|typed| name.iter().any(|word| fits(typed, word)))
             };
-            let openings = names.iter().filter(|(_, name)| holds_all(name));
+            let openings = NAMES.iter().filter(|(_, name)| holds_all(name));
             let openings = Vec::from_iter(openings.map(|&(one, _)| one));
             (!openings.is_empty()).then(|| Self {
                 typed: all.clone(),

@@ -12,7 +12,10 @@ use shakmaty::{uci::UciMove, zobrist::Zobrist64};
 
 use super::wire::{Result, answer_each, score};
 use crate::{
-    analysis::{Analyser, Effort, Requester, settings::Settings},
+    analysis::{
+        Analyser, Effort, Requester,
+        settings::{self, Settings},
+    },
     chess::{line::Line, notation, state::hash},
     engine::evaluator::{Evaluation, Evaluator, Iteration, Limit, Priority, Request, Work},
     error::{self, Error},
@@ -105,6 +108,7 @@ async fn answer(question: Question) -> Result<Value> {
             player: None,
             metrics: false,
         },
+        anyone: settings::player(1500, None)?,
         engines: 1,
     };
     let analysis = analyser

@@ -10,7 +10,6 @@ use crate::{
     analysis::{Analysis, Verdict},
     chess::{continuation, fen, notation, openings::Opening, score::Outcome},
     report::{
-        lines,
         mistake::{self, Loss},
         position::words,
         spreadsheet::{cell, eval_cells, write_row},
@@ -196,7 +195,7 @@ fn cells_in_words(
         })
         .collect();
     let line = analysis.zip(played).map(|(analysis, played)| {
-        let after = lines::after(analysis.position(), &[played.legal]);
+        let after = continuation::after(analysis.position(), &[played.legal]);
         continuation::sans(&after, played.line.iter().copied())
     });
     let name = |outcome: Outcome| outcome.name().to_owned();

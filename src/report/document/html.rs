@@ -100,7 +100,7 @@ fn attributes(link: &Link) -> String {
 
 fn css_class(tone: &Tone) -> &'static str {
     match tone {
-        Tone::Plain => "",
+        Tone::Plain | Tone::Address => "",
         Tone::Strong => "strong",
         Tone::Faint => "faint",
         Tone::Fen => "fen",

@@ -64,7 +64,7 @@ fn text(text: &Text, look: Look) -> String {
         Span::Words { text, tone } => match *tone {
             Tone::Plain | Tone::Fen => text.clone(),
             Tone::Strong => paint(STRONG, text),
-            Tone::Faint => paint(FAINT, text),
+            Tone::Faint | Tone::Address => paint(FAINT, text),
             Tone::Class(class) => paint(of_class(class), text),
         },
         Span::Bar { share } => bar(*share, look),

@@ -40,6 +40,8 @@ pub(crate) enum Tone {
     Faint,
     /// A page selects it whole with one click.
     Fen,
+    /// An address that the program has put together, never one from the input. A page links to it.
+    Address,
     #[serde(untagged)]
     Class(Class),
 }

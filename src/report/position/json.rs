@@ -19,7 +19,7 @@ use crate::{
         rounded,
     },
     motif::Reason,
-    report::lines::{self, REFUTATION_PLIES},
+    report::lines::REFUTATION_PLIES,
     study::batch::PlannedPosition,
 };
 
@@ -328,7 +328,7 @@ impl PositionReport {
 impl MoveReport {
     /// `probability` is the chance that a person plays it.
     pub(crate) fn new(position: &Chess, verdict: &Verdict, probability: Option<f64>) -> Self {
-        let after = lines::after(position, &[verdict.legal]);
+        let after = continuation::after(position, &[verdict.legal]);
         Self {
             san: notation::san(position, verdict.legal),
             uci: notation::uci(position, verdict.legal),

@@ -3,7 +3,7 @@
 use shakmaty::{Chess, Move};
 
 use crate::{
-    analysis::{Analysis, Risk, Verdict},
+    analysis::{Analysis, Miss, Risk, Verdict},
     chess::{fen, notation, score::Outcome, side::Side, state::Status},
     engine::evaluator::Limit,
     human::COVERED_RATINGS,
@@ -56,8 +56,11 @@ impl<'a> Ply<'a> {
     /// A mistake's headline, which with a rating ends such as "(careless miss)".
     pub(crate) fn headline(self, mistake: Mistake) -> Text {
         let risk = self.analysis.risk.as_ref();
-        let miss = risk.and_then(|risk| risk.miss(mistake.verdict));
-        mistake.headline() + miss.map(|miss| format!(" ({} miss)", miss.name()))
+        let miss = risk.and_then(|risk| match risk.miss(mistake.verdict)? {
+            Miss::Careless if risk.is_treacherous() => Some("rare"),
+            miss => Some(miss.name()),
+        });
+        mistake.headline() + miss.map(|miss| format!(" ({miss} miss)"))
     }
 
     /// All that is said of the move, if it is a mistake.

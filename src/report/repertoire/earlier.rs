@@ -29,20 +29,23 @@ const SENTENCES: [&[&str]; 11] = [
         "It has * moves of yours, and * of games follow one of its lines to the end",
         "It has * move of yours, and * of games follow one of its lines to the end",
     ],
-    &["Games in which it has your first move, your second and so on: *"],
+    COVERAGE,
     &["They make a bad move inside it in about * of games"],
 ];
 const GAP: &[&str] = &[
     "No answer, in * of games. Try *",
     "No answer, in * of games",
 ];
+const COVERAGE: &[&str] = &["Games in which it has your first move, your second and so on: *"];
 const CONFLICT: &[&str] = &["The move orders disagree here: * but *"];
 
-/// A sentence goes if `ours` has it anew. A gap or a conflict goes anyway, since it may be mended.
+/// A sentence goes if `ours` has it anew. A gap or a conflict goes anyway, since it may be mended,
+/// and so does the coverage, which only files of release 0.1.0 have.
 pub(crate) fn forget(theirs: &mut Vec<String>, ours: &[String]) {
     let new = ours.join(" ");
-    let is_outdated =
-        |forms: &&[&str]| [GAP, CONFLICT].contains(forms) || without(&new, forms).is_some();
+    let is_outdated = |forms: &&[&str]| {
+        [GAP, CONFLICT, COVERAGE].contains(forms) || without(&new, forms).is_some()
+    };
     let outdated = Vec::from_iter(SENTENCES.into_iter().filter(is_outdated));
     theirs.retain_mut(|comment| {
         let was_empty = comment.is_empty();

@@ -1,6 +1,6 @@
 //! A repertoire's paths and mistakes, in words and on the board.
 
-use shakmaty::{Chess, Move};
+use shakmaty::{Chess, Move, Position};
 
 use crate::{
     analysis::Verdict,
@@ -8,7 +8,7 @@ use crate::{
     metric::classify::Class,
     report::{
         document::{Entry, List, Text, Viewer},
-        lines::{self, numbered, with_its_line},
+        lines::{numbered, with_its_line},
         mistake::Mistake,
         phrases::{count, percent},
         playthrough::Playthrough,
@@ -66,7 +66,7 @@ impl<'a> Paths<'a> {
     }
 
     pub(crate) fn end(self, path: &[Move]) -> Chess {
-        lines::after(self.start, path)
+        continuation::after(self.start, path)
     }
 
     /// The position in which the path's last move is played.
@@ -144,16 +144,22 @@ pub(crate) fn basis(opponent: &Opponent, side: Side) -> String {
     text + "."
 }
 
+/// Such as "It has your move 2 in 100% of games, move 3 in 63% and move 4 in 20%."
 pub(crate) fn coverage(tree: &RepertoireTree) -> Option<String> {
-    const LEAST_TOLD: f64 = 0.05;
-    const MOST_TOLD: usize = 8;
-    let coverage = tree.coverage().into_iter();
-    let told = coverage.take_while(|&chance| chance >= LEAST_TOLD);
-    let shares: Vec<String> = told.take(MOST_TOLD).map(percent).collect();
-    (!shares.is_empty()).then(|| {
-        format!(
-            "Games in which it has your first move, your second and so on: {}.",
-            shares.join(", ")
-        )
-    })
+    let start = tree.given.end_position();
+    let is_past = start.turn().is_black() && tree.side == Side::White;
+    let numbers = start.fullmoves().get() + u32::from(is_past)..;
+    let mut shares = Vec::from_iter(numbers.zip(tree.coverage().into_iter().map(percent)));
+    let last = shares.last()?.clone();
+    // A long repertoire has many moves in a row that round to the same share.
+    shares.dedup_by(|later, earlier| later.1 == earlier.1 && *later != last);
+    let parts = shares
+        .iter()
+        .enumerate()
+        .map(|(index, (number, share))| match index {
+            0 => format!("move {number} in {share} of games"),
+            _ if index + 1 == shares.len() => format!(" and move {number} in {share}"),
+            _ => format!(", move {number} in {share}"),
+        });
+    Some(format!("It has your {}.", String::from_iter(parts)))
 }

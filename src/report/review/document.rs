@@ -1,15 +1,17 @@
 //! A review as a coach would hand it over.
 
+use std::collections::HashSet;
+
 use super::wording;
 use crate::{
     analysis::Miss,
     metric::classify::Class,
     report::{
-        document::{Document, Entry, Link, List, Section, Text, Tone, Viewer},
+        document::{Block, Document, Entry, Link, List, Section, Text, Tone, Viewer},
         lines::numbered,
         phrases::{count, percent},
     },
-    study::review::{Comparison, Place, Recurrence, Review, Topic},
+    study::review::{Advice, Comparison, Place, Recurrence, Review, Subject, Topic},
 };
 
 const WORST_IN_TEXT: usize = 5;
@@ -31,36 +33,31 @@ pub(super) fn whole(review: &Review, mut viewer: Viewer) -> Document {
     }
 }
 
+/// Each move is told once, in the first section that has it.
 fn sections(review: &Review, viewer: &mut Viewer) -> Vec<Section> {
-    let section = |heading: &str, list: List, most_in_text| {
-        let explanation = if list.total == 0 { "None." } else { "" };
-        Section::of_list(heading, explanation, list.cut_in_text_at(most_in_text))
+    let advice = review.advice();
+    let examples = advice.iter().flat_map(|one| &one.examples);
+    let mut told: HashSet<_> = examples.map(Place::key).collect();
+    let mut repeated = review.recurrences();
+    repeated.retain(|one| told.insert(one.0[0].key()));
+    let mut others = review.lessons_in(&Topic::All);
+    others.retain(|place| told.insert(place.key()));
+
+    let mut sections = vec![what_to_work_on(&advice, review, viewer)];
+    let mut add = |heading: &str, list: List, most_in_text| {
+        let has_any = list.total > 0;
+        sections.extend(
+            has_any.then(|| Section::of_list(heading, "", list.cut_in_text_at(most_in_text))),
+        );
     };
-    let mut errors =
-        |places: Vec<Place>| List::first_of(places.into_iter().map(|one| error(one, viewer)));
-    let worst = errors(review.errors());
-    let thrown = errors(review.thrown_wins());
-    let unpunished = errors(review.unpunished());
-    let repeated = List::first_of(
-        review
-            .recurrences()
-            .iter()
-            .map(|one| recurrence(one, viewer)),
-    );
+    let repeated = List::first_of(repeated.iter().map(|one| recurrence(one, viewer)));
+    add("Mistakes that you repeat", repeated, OTHERS_IN_TEXT);
+    let others = List::first_of(others.into_iter().map(|one| error(one, viewer)));
+    add("Other errors, the costliest first", others, WORST_IN_TEXT);
     let finds = List::first_of(review.finds().into_iter().map(|one| find(one, viewer)));
-    vec![
-        peers(review),
-        section("Worst moves", worst, WORST_IN_TEXT),
-        section("Wins thrown away", thrown, OTHERS_IN_TEXT),
-        section(
-            "Their blunders that you did not punish",
-            unpunished,
-            OTHERS_IN_TEXT,
-        ),
-        section("Mistakes that you repeat", repeated, OTHERS_IN_TEXT),
-        section("Best finds", finds, OTHERS_IN_TEXT),
-        advice(review, viewer),
-    ]
+    add("Best finds", finds, OTHERS_IN_TEXT);
+    sections.push(peers(review));
+    sections
 }
 
 fn lead(review: &Review) -> Vec<String> {
@@ -98,6 +95,10 @@ fn lead(review: &Review) -> Vec<String> {
             "You made {} in the same positions: {verdict}.",
             wording::against_peers(&all)
         ));
+        let (thrown, unpunished) = (review.thrown_wins().len(), review.unpunished().len());
+        if thrown + unpunished > 0 {
+            lead.push(format!("Of those, {thrown} threw a win away, and {unpunished} let a blunder of theirs go unpunished."));
+        }
     }
     lead
 }
@@ -157,28 +158,39 @@ fn link(place: Place, viewer: &mut Viewer) -> Link {
     viewer.link(place.index, &line.moves()[..place.ply], &arrows, &[])
 }
 
-fn in_game(place: Place, text: Text, viewer: &mut Viewer) -> Entry {
-    let game = Text::faint(format!(" ({})", wording::game(&place.game.played)));
-    Entry::new(text + game).linked(link(place, viewer))
+/// The game has the last line.
+fn in_game(entry: Entry, place: Place, viewer: &mut Viewer) -> Entry {
+    let played = &place.game.played;
+    let address =
+        (played.link.as_ref()).map(|link| Text::from(" ") + Text::new(Tone::Address, link));
+    let game = Text::faint(wording::game(played) + ".") + address;
+    entry.detail(game).linked(link(place, viewer))
 }
 
 fn error(place: Place, viewer: &mut Viewer) -> Entry {
     let moment = place.moment;
     let mistake = wording::mistake(moment);
-    let mut detail = mistake.details();
-    if moment.miss() == Some(Miss::Hard) {
-        detail += &format!(
-            " A hard one: {} of your peers go wrong.",
-            percent(moment.risk)
-        );
-    }
-    in_game(place, mistake.headline(), viewer).detail(detail)
+    let times = place.times_running();
+    let remarks = [
+        Some(mistake.details()),
+        (times > 1).then(|| format!("You went wrong in this way on {times} moves running.")),
+        (place.follows_a_blunder()).then(|| "They had just blundered.".to_owned()),
+        (moment.miss() == Some(Miss::Hard)).then(|| {
+            format!(
+                "A hard one: {} of your peers go wrong.",
+                percent(moment.risk)
+            )
+        }),
+    ];
+    let detail = Vec::from_iter(remarks.into_iter().flatten()).join(" ");
+    in_game(Entry::new(mistake.headline()).detail(detail), place, viewer)
 }
 
 fn find(place: Place, viewer: &mut Viewer) -> Entry {
     let moment = place.moment;
     let name = numbered(moment.state.position(), &[moment.verdict.legal]) + "!";
-    in_game(place, Text::of_class(Class::Ok, name), viewer).detail(wording::find(moment))
+    let entry = Entry::new(Text::of_class(Class::Ok, name)).detail(wording::find(moment));
+    in_game(entry, place, viewer)
 }
 
 fn recurrence(Recurrence(places): &Recurrence, viewer: &mut Viewer) -> Entry {
@@ -203,20 +215,24 @@ fn recurrence(Recurrence(places): &Recurrence, viewer: &mut Viewer) -> Entry {
         .linked(link(place, viewer))
 }
 
-fn advice(review: &Review, viewer: &mut Viewer) -> Section {
-    let mut entries = Vec::new();
-    for (number, advice) in (1..).zip(review.advice()) {
-        let text = Text::strong(format!("{number}) ")) + wording::advice(&advice, review);
-        entries.push(Entry::new(text));
-        entries.extend(advice.examples().iter().map(|&place| Entry {
-            level: 1,
-            ..in_game(place, wording::mistake(place.moment).headline(), viewer)
-        }));
-    }
-    let explanation = if entries.is_empty() {
-        "These games show nothing that stands out. More of them may."
-    } else {
-        ""
+fn what_to_work_on(advice: &[Advice], review: &Review, viewer: &mut Viewer) -> Section {
+    let list = |(number, advice): (usize, &Advice)| {
+        let examples = match &advice.about {
+            Subject::Recurrence(one) => vec![recurrence(one, viewer)],
+            Subject::Topic(_) => {
+                Vec::from_iter(advice.examples.iter().map(|&one| error(one, viewer)))
+            }
+        };
+        let title = Text::strong(format!("{number}) ")) + wording::advice(advice, review);
+        Block::List(List::new(examples).titled(title))
     };
-    Section::of_list("What to work on", explanation, List::new(entries))
+    let mut blocks = Vec::from_iter((1..).zip(advice).map(list));
+    if blocks.is_empty() {
+        blocks.push(Block::paragraph("These games show no error to work on."));
+    }
+    Section {
+        heading: "What to work on".to_owned(),
+        blocks,
+        ..Section::default()
+    }
 }

@@ -43,6 +43,8 @@ fn chapter(number: usize, place: Place) -> Game {
         ("LichessImport", HOW_TO_IMPORT.to_owned()),
     ];
     game.tags = Vec::from(tags.map(|(name, value)| (name.to_owned(), value)));
+    game.tags
+        .extend(played.link.clone().map(|link| ("GameURL".to_owned(), link)));
     let task = format!(
         "{} to move. You went wrong here: find a better move.",
         played.side.name()

@@ -67,6 +67,9 @@ struct AgainstPeers {
 struct NotableMove {
     file: String,
     record: u64,
+    /// In words.
+    game: String,
+    link: Option<String>,
     /// Of the position before it.
     ply: usize,
     #[serde(flatten)]
@@ -93,6 +96,8 @@ struct WorkOn {
     text: String,
     /// It is one beyond chance.
     weakness: bool,
+    /// In points of winning chance.
+    cost: f64,
     examples: Vec<NotableMove>,
 }
 
@@ -103,6 +108,7 @@ struct GameErrors {
     id: String,
     file: String,
     record: u64,
+    link: Option<String>,
     side: Side,
     opening: Option<OpeningReport>,
     rating: u16,
@@ -124,13 +130,15 @@ impl ReviewReport {
         let notable = |places: &[Place]| places.iter().map(NotableMove::new).collect();
         let work_on = |advice: &Advice| WorkOn {
             text: wording::advice(advice, review),
-            weakness: matches!(advice, Advice::Weakness(..)),
-            examples: notable(advice.examples()),
+            weakness: advice.is_weakness(),
+            cost: rounded(advice.cost, 1),
+            examples: notable(&advice.examples),
         };
         let by_game = review.games.iter().map(|game| GameErrors {
             id: game.played.id.clone(),
             file: game.played.source.to_string(),
             record: game.played.record,
+            link: game.played.link.clone(),
             side: game.played.side,
             opening: OpeningReport::at(&game.played.game.line().end()),
             rating: game.played.player.rating,
@@ -188,6 +196,8 @@ impl NotableMove {
         Self {
             file: place.game.played.source.to_string(),
             record: place.game.played.record,
+            game: wording::game(&place.game.played),
+            link: place.game.played.link.clone(),
             ply: place.ply,
             mistake: MistakeReport::new(moment.state.position(), &moment.verdict, chances),
             risk: moment.risk,

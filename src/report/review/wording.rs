@@ -7,26 +7,27 @@ use crate::{
         phrases::{count, percent},
     },
     study::review::{
-        Advice, Comparison, Kind, Moment, Phase, PlayedGame, Review, Standing, TimeLeft, Topic,
+        Advice, Comparison, Kind, Moment, Phase, PlayedGame, Review, Standing, Subject, TimeLeft,
+        Topic,
     },
 };
 
-/// Such as "Black against Smith, 2024-03-09, Sicilian Defense, record 12".
-pub(super) fn game(game: &PlayedGame) -> String {
+/// Such as "Black against Smith, 2024-03-09, Sicilian Defense".
+pub(crate) fn game(game: &PlayedGame) -> String {
     let opponent = game
         .opponent
         .as_ref()
         .map(|name| format!(" against {name}"));
-    let date = game.date.map(|date| format!(", {date}"));
-    format!(
-        "{}{}{}{}, record {}",
-        game.side.name(),
-        opponent.unwrap_or_default(),
-        date.unwrap_or_default(),
-        game.opening()
-            .map_or(String::new(), |opening| format!(", {}", opening.family())),
-        game.record
-    )
+    let occasion = match game.date {
+        Some(date) => Some(date.to_string()),
+        None => opponent.is_none().then(|| format!("game {}", game.record)),
+    };
+    let parts = [
+        Some(game.side.name().to_owned() + &opponent.unwrap_or_default()),
+        occasion,
+        game.opening().map(|opening| opening.family().to_owned()),
+    ];
+    Vec::from_iter(parts.into_iter().flatten()).join(", ")
 }
 
 pub(super) fn topic(topic: &Topic, review: &Review) -> String {
@@ -86,27 +87,32 @@ pub(super) fn find(moment: &Moment) -> String {
 }
 
 pub(super) fn advice(advice: &Advice, review: &Review) -> String {
-    match advice {
-        Advice::Weakness(one, _) => format!(
-            "{}: {}. {}",
-            topic(&one.topic, review),
-            against_peers(one),
-            remedy(&one.topic)
-        ),
-        Advice::Costliest(one, _) => format!(
-            "{}: {}. It is no weakness for your rating, but there is much to gain. {}",
-            topic(&one.topic, review),
-            against_peers(one),
-            remedy(&one.topic)
-        ),
-        Advice::Recurrence(places) => {
-            let moment = places.0[0].moment;
-            let position = moment.state.position();
+    let cost = format!("{:.0} points of winning chance", advice.cost);
+    match &advice.about {
+        Subject::Topic(one) => {
+            let all = review.compare(Topic::All).errors.actual();
+            let share = match one.errors.actual() {
+                errors if errors < all => format!("{errors} of your {all} errors"),
+                errors => count(errors as u64, "error"),
+            };
+            let weakness = if one.is_weakness() {
+                " That is a weakness."
+            } else {
+                ""
+            };
             format!(
-                "A mistake that you made in {} games: {}. Learn {} instead.",
+                "{}: {share} cost {cost}. Your peers would make {}.{weakness} {}",
+                topic(&one.topic, review),
+                expected(one),
+                remedy(&one.topic)
+            )
+        }
+        Subject::Recurrence(places) => {
+            let moment = places.0[0].moment;
+            format!(
+                "A mistake that you made in {} games cost {cost}. Learn {} in its place.",
                 places.0.len(),
-                mistake(moment).headline(),
-                numbered(position, &[moment.verdict.best().legal])
+                numbered(moment.state.position(), &[moment.verdict.best().legal])
             )
         }
     }
@@ -121,7 +127,9 @@ fn remedy(topic: &Topic) -> &'static str {
         Topic::Kind(Kind::MissedChances) => {
             "After each of their moves, look for your own checks and captures first."
         }
-        Topic::Kind(Kind::Positional) => "Compare your plan with the better move's in these games.",
+        Topic::Kind(Kind::Positional) => {
+            "Before a quiet move, ask what they threaten, and what your move lets them do."
+        }
         Topic::Phase(Phase::Opening) | Topic::Opening(..) => {
             "Go through these lines, and learn their plans and traps."
         }

@@ -19,7 +19,10 @@ use crate::{
     },
     engine::evaluator::Limit,
     error::Result,
-    human::{Player, model::MoveChances},
+    human::{
+        Player,
+        model::{MoveChances, value_of},
+    },
     metric::{
         classify::{Scale, Thresholds},
         mean,
@@ -187,7 +190,7 @@ impl<'a> Games<'a> {
         self.mean(Game::total)
     }
 
-    pub(super) fn mistakes(&self) -> BySide<f64> {
+    pub(crate) fn mistakes(&self) -> BySide<f64> {
         BySide::new(|side| self.mean(|game| *game.mistakes.get(side)).max(0.0))
     }
 
@@ -210,12 +213,6 @@ impl<'a> Games<'a> {
 fn offset(start: &GameState, ply: usize) -> f64 {
     let seed = hash(start.position()).0.wrapping_add(ply as u64);
     StdRng::seed_from_u64(seed).random()
-}
-
-fn value_of(values: &[(Move, f64)], legal: Move) -> Option<f64> {
-    values
-        .iter()
-        .find_map(|&(other, value)| (other == legal).then_some(value))
 }
 
 impl Game {

@@ -10,7 +10,7 @@ use crate::{
     chess::state::{GameState, hash},
     engine::evaluator::Iteration,
     error::Result,
-    human::model::MoveChances,
+    human::model::{MoveChances, value_of},
 };
 
 #[derive(Default)]
@@ -68,10 +68,7 @@ impl Graph {
     /// The chance that a move is played, by the analysis of its position or else by the guess.
     pub(in crate::study) fn chance(&self, key: Zobrist64, legal: Move) -> f64 {
         let analysed = (self.get(key)).and_then(|node| node.analysis.chance_of(legal));
-        let guessed = || {
-            let mut chances = self.guesses.get(&key)?.iter();
-            chances.find_map(|&(other, chance)| (other == legal).then_some(chance))
-        };
+        let guessed = || value_of(self.guesses.get(&key)?, legal);
         analysed.or_else(guessed).unwrap_or(0.0)
     }
 }

@@ -27,21 +27,6 @@ impl Goal {
     pub(super) fn is_our_turn(&self, node: &Node) -> bool {
         node.analysis.turn() == self.side
     }
-
-    /// On our turn: the moves of the kept repertoire, or else the best and the likeliest that look sound.
-    pub(super) fn candidates<'a>(&self, node: &'a Node) -> Vec<&'a Edge> {
-        let best = node.best_move();
-        let mut sound = 0;
-        let is_candidate = |edge: &&Edge| {
-            if node.is_written {
-                return edge.is_written;
-            }
-            let is_sound = edge.pawns <= self.max_loss + PREPARE.quick_error;
-            sound += usize::from(is_sound);
-            Some(edge.legal) == best || (is_sound && sound <= PREPARE.candidates)
-        };
-        node.edges.iter().filter(is_candidate).collect()
-    }
 }
 
 /// On their turn: what they are expected to lose, in pawns.

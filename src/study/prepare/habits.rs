@@ -45,6 +45,8 @@ pub(crate) struct WeakSpot {
     /// It holds their true score nineteen times in twenty.
     pub interval: [f64; 2],
     pub is_beyond_chance: bool,
+    /// How far below their usual score they are likely to stay there.
+    pub likely_deficit: f64,
 }
 
 /// A position that recurs in their games.
@@ -127,22 +129,22 @@ fn weak_spots(games: &Tree, positions: &[Recurring], theirs: Color, usual: f64) 
             .score(theirs)
             .filter(|_| count >= PREPARE.least_games_for_a_score)?;
         let shortfall = evidence::standard_errors(usual - score, usual, count);
+        let trust = f64::from(count) / (f64::from(count) + PREPARE.prior_games);
         let spot = WeakSpot {
             path: path.clone(),
             games: count,
             score,
             interval: evidence::interval(score, count),
             is_beyond_chance: shortfall >= PREPARE.certain_shortfall,
+            likely_deficit: (usual - score) * trust,
         };
-        let likely_deficit =
-            (usual - score) * f64::from(count) / (f64::from(count) + PREPARE.prior_games);
-        (shortfall >= PREPARE.notable_shortfall).then_some((likely_deficit, spot))
+        (shortfall >= PREPARE.notable_shortfall).then_some(spot)
     };
-    let mut found: Vec<(f64, WeakSpot)> = positions.iter().filter_map(spot).collect();
-    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut found: Vec<WeakSpot> = positions.iter().filter_map(spot).collect();
+    found.sort_by(|a, b| b.likely_deficit.total_cmp(&a.likely_deficit));
 
     let mut spots: Vec<WeakSpot> = Vec::new();
-    for (_, spot) in found {
+    for spot in found {
         let is_in_line_with = |other: &WeakSpot| {
             other.path.starts_with(&spot.path) || spot.path.starts_with(&other.path)
         };

@@ -6,19 +6,23 @@
 use std::{collections::HashSet, pin::pin};
 
 use futures_util::StreamExt;
+use shakmaty::Move;
 
 use super::{
     exploration,
     goal::Goal,
     parameters::PREPARE,
     syllabus::Syllabus,
-    valuation::{Path, Prices, Valuation},
+    valuation::{Lures, Path, Prices, Valuation},
 };
 use crate::{
     analysis::{Analyser, Effort},
     chess::state::{GameState, hash},
     error::Result,
-    study::{explorer::Explorer, graph::Graph},
+    study::{
+        explorer::Explorer,
+        graph::{Edge, Graph},
+    },
 };
 
 pub(in crate::study) struct Lookahead<'a> {
@@ -26,6 +30,7 @@ pub(in crate::study) struct Lookahead<'a> {
     quick: Analyser,
     goal: &'a Goal,
     prices: Prices,
+    pub(super) lures: Lures,
 }
 
 impl<'a> Lookahead<'a> {
@@ -40,6 +45,7 @@ impl<'a> Lookahead<'a> {
             quick: analyser.with_effort(Effort::QUICK),
             goal,
             prices: Prices::first(goal),
+            lures: Lures::default(),
         }
     }
 
@@ -48,6 +54,7 @@ impl<'a> Lookahead<'a> {
             graph,
             goal: self.goal,
             prices: self.prices,
+            lures: &self.lures,
             is_closing: false,
         }
     }
@@ -74,6 +81,29 @@ impl<'a> Lookahead<'a> {
                 break;
             }
             self.look_at(graph, wanted).await?;
+        }
+        Ok(())
+    }
+
+    /// Looks at each position of a path that starts with the given moves, and scores its move there.
+    pub(super) async fn follow(&mut self, graph: &mut Graph, path: &[Move]) -> Result<()> {
+        let mut state = self.goal.given.end();
+        for &played in &path[self.goal.given.moves().len()..] {
+            let known = graph.get(hash(state.position()));
+            if known.is_none_or(|node| node.edge(played).is_none()) {
+                let written = self.goal.kept.moves(state.position());
+                let leads_on = |edge: &&Edge| self.lures.on_the_way.contains(&edge.to);
+                let others = known.iter().flat_map(|node| &node.edges).filter(leads_on);
+                let mut named = Vec::from_iter(others.map(|edge| edge.legal).chain([played]));
+                named.retain(|legal| !written.contains(legal));
+                named.extend(&written);
+                graph.add(
+                    self.explorer.analyse(&self.quick, &state, &named).await?,
+                    &written,
+                );
+            }
+            state = state.after(played);
+            self.lures.on_the_way.insert(hash(state.position()));
         }
         Ok(())
     }

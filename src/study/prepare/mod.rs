@@ -7,6 +7,7 @@ mod lookahead;
 mod parameters;
 mod preparation;
 mod scouting;
+mod steering;
 mod syllabus;
 #[cfg(test)]
 mod tests;
@@ -15,7 +16,8 @@ mod valuation;
 pub(crate) use self::{
     goal::Goal,
     habits::{Habit, Habits, WeakSpot},
-    preparation::{Preparation, Prepared},
+    preparation::{Outlook, Preparation, Prepared},
     scouting::RepeatedMistake,
+    steering::Steering,
 };
 pub(super) use self::{lookahead::Lookahead, valuation::Path};

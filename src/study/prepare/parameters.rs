@@ -51,7 +51,36 @@ pub(super) struct Parameters {
     /// A capture with this chance must get an answer, as must the likeliest reply if it captures.
     pub likely_capture: f64,
 
+    // Which replies come first.
+    /// A reply that so many games reach is answered before any other.
+    pub main_reach: f64,
+    /// So is their best reply, in a position that so many reach.
+    pub main_position_reach: f64,
+    /// A reply that fewer games reach is rare. It waits until the best and the likely ones are answered.
+    pub rare_reach: f64,
+    /// A reply with this chance is likely.
+    pub likely_reply: f64,
+    /// Only in positions that so many games reach do rare replies wait for those.
+    pub common_position_reach: f64,
+
+    // Where lines end.
+    /// So many of the likeliest ends get a forecast.
+    pub forecast_ends: usize,
+    /// None that fewer games reach does.
+    pub forecast_reach: f64,
+    /// A short one is enough to tell a position that stays hard for them from one that turns on us.
+    pub forecast_plies: usize,
+    pub forecast_games: usize,
+    /// The worth of each mistake that they are expected to make there, less ours. It is below what a
+    /// mistake loses, since so few games give a rough figure.
+    pub forecast_mistake: f64,
+
     // What their games show.
+    /// The ways to so many of their repeated mistakes are looked at, and to every weak spot.
+    pub mistakes_aimed_at: usize,
+    /// The worth of a weak spot, for the whole point that they score below their usual. A pawn is
+    /// about a tenth of a point, and half of a deficit is taken to be luck.
+    pub point_of_deficit: f64,
     /// A position or a move recurs if they had it in so many games.
     pub recurring_games: u32,
     /// So many of their commonest positions get a quick look for mistakes.
@@ -99,6 +128,18 @@ pub(super) const PREPARE: Parameters = Parameters {
     trust_in_a_quick_look: 0.9,
     ordinary_replies: [0.45, 0.2, 0.1],
     likely_capture: 0.3,
+    main_reach: 0.15,
+    main_position_reach: 0.4,
+    rare_reach: 0.02,
+    likely_reply: 0.15,
+    common_position_reach: 0.1,
+    forecast_ends: 4,
+    forecast_reach: 0.04,
+    forecast_plies: 6,
+    forecast_games: 8,
+    forecast_mistake: 0.3,
+    mistakes_aimed_at: 6,
+    point_of_deficit: 5.0,
     recurring_games: 3,
     positions_scouted: 500,
     suspects_confirmed: 30,

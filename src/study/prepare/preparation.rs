@@ -1,9 +1,9 @@
 //! Builds the repertoire: a quick look at many positions, then a close one at those of the chosen moves.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use futures_util::TryStreamExt;
-use shakmaty::{Chess, zobrist::Zobrist64};
+use shakmaty::{Chess, Move, zobrist::Zobrist64};
 
 use super::{
     goal::Goal,
@@ -11,18 +11,26 @@ use super::{
     lookahead::Lookahead,
     parameters::PREPARE,
     scouting::{self, RepeatedMistake},
+    steering::Steering,
     syllabus::Syllabus,
     valuation::{Path, Valuation},
 };
 use crate::{
-    analysis::{Analyser, Analysis, Effort},
-    chess::{continuation, repertoire::Repertoire, state::hash},
+    analysis::{Analyser, Analysis, Effort, Verdict},
+    chess::{
+        continuation,
+        repertoire::Repertoire,
+        side::BySide,
+        state::{GameState, hash},
+    },
     engine::evaluator::{Iteration, Work},
     error::Result,
+    metric::classify::DECIDED_CENTIPAWNS,
     study::{
         explorer::Explorer,
+        forecast::Games,
         graph::{Graph, Node},
-        repertoire::{Opponent, RepertoireTree},
+        repertoire::{MoveInTree, Opponent, RepertoireTree},
     },
 };
 
@@ -37,9 +45,20 @@ pub(crate) struct Prepared {
     /// Both are empty without games.
     pub habits: Option<Habits>,
     pub repeated_mistakes: Vec<RepeatedMistake>,
+    /// For the path of each repeated mistake and weak spot.
+    pub steering: HashMap<Vec<Move>, Steering>,
+    /// By position, for the likeliest ends of lines.
+    pub outlooks: HashMap<Zobrist64, Outlook>,
     /// It was not stopped.
     pub complete: bool,
     pub work: Work,
+}
+
+/// The mistakes that each side is expected to make in so many plies after a line's end.
+#[derive(Clone, Copy)]
+pub(crate) struct Outlook {
+    pub plies: usize,
+    pub mistakes: BySide<f64>,
 }
 
 pub(crate) struct Preparation<'a> {
@@ -52,7 +71,9 @@ pub(crate) struct Preparation<'a> {
     root: Path<'a>,
     lookahead: Lookahead<'a>,
     confirmations: usize,
+    habits: Option<Habits>,
     repeated_mistakes: Vec<RepeatedMistake>,
+    outlooks: HashMap<Zobrist64, Outlook>,
 }
 
 impl<'a> Preparation<'a> {
@@ -67,7 +88,9 @@ impl<'a> Preparation<'a> {
             lookahead: Lookahead::new(explorer, &analyser, goal),
             analyser,
             confirmations: 0,
+            habits: Habits::of(opponent, &goal.given, goal.side),
             repeated_mistakes: Vec::new(),
+            outlooks: HashMap::new(),
         }
     }
 
@@ -96,11 +119,81 @@ impl<'a> Preparation<'a> {
             found,
         )
         .await?;
+        self.aim_at_weaknesses().await?;
         (self
             .lookahead
             .explore(&mut self.graph, &[self.root], looks, confirmations))
         .await?;
-        self.settle().await
+        self.weigh_ends().await?;
+        self.settle().await?;
+        for end in likeliest_ends(&self.tree(&self.syllabus())) {
+            self.forecast(end.after()).await?;
+        }
+        Ok(())
+    }
+
+    /// Makes sure that the ways to them are weighed. A mistake shows in its position's analysis, and a
+    /// weak spot only in their results.
+    async fn aim_at_weaknesses(&mut self) -> Result<()> {
+        for mistake in self
+            .repeated_mistakes
+            .iter()
+            .take(PREPARE.mistakes_aimed_at)
+        {
+            self.lookahead
+                .follow(&mut self.graph, &mistake.path)
+                .await?;
+        }
+        for spot in self.habits.iter().flat_map(|habits| &habits.weak_spots) {
+            self.lookahead.follow(&mut self.graph, &spot.path).await?;
+            let end = continuation::after(self.goal.given.start(), &spot.path);
+            let worth = PREPARE.point_of_deficit * spot.likely_deficit;
+            self.lookahead.lures.worth.insert(hash(&end), worth);
+        }
+        Ok(())
+    }
+
+    /// Sets the last move of the likeliest lines against its nearest rival, by what happens after each.
+    async fn weigh_ends(&mut self) -> Result<()> {
+        for end in likeliest_ends(&self.tree(&self.syllabus())) {
+            let Some(rival) = self.rival_of(end) else {
+                continue;
+            };
+            let pair = [end.after(), end.node.state.after(rival)];
+            let lead =
+                self.forecast(pair[0].clone()).await? - self.forecast(pair[1].clone()).await?;
+            for (state, share) in pair.iter().zip([0.5, -0.5]) {
+                let worth = self.lookahead.lures.worth.entry(hash(state.position()));
+                *worth.or_default() += share * lead * PREPARE.forecast_mistake;
+            }
+        }
+        Ok(())
+    }
+
+    fn rival_of(&self, ours: MoveInTree) -> Option<Move> {
+        let key = hash(ours.node.state.position());
+        let node = self.graph.get(key).filter(|node| !node.is_written)?;
+        let path = Path {
+            stake: ours.node.reach,
+            moves_left: 1,
+            ..Path::start(key)
+        };
+        let options = self.lookahead.valuation(&self.graph).options(node, &path);
+        let mut moves = options.iter().map(|(edge, _)| edge.legal);
+        moves.find(|&legal| legal != ours.choice.legal)
+    }
+
+    /// Gives how many more mistakes they are expected to make than we are.
+    async fn forecast(&mut self, state: GameState) -> Result<f64> {
+        let (key, plies) = (hash(state.position()), PREPARE.forecast_plies);
+        if !self.outlooks.contains_key(&key) {
+            let mut games = Games::new(self.explorer, state, self.opponent.player, plies);
+            games.play_round(PREPARE.forecast_games).await?;
+            let mistakes = games.mistakes();
+            self.outlooks.insert(key, Outlook { plies, mistakes });
+        }
+        let (mistakes, ours) = (self.outlooks[&key].mistakes, self.goal.side);
+        Ok(mistakes.get(ours.other()) - mistakes.get(ours))
     }
 
     fn planned_confirmations(&self) -> usize {
@@ -184,10 +277,25 @@ impl<'a> Preparation<'a> {
     /// The best so far. `complete` says that it ran to its end.
     pub(crate) fn findings(&self, complete: bool) -> Prepared {
         let syllabus = self.syllabus();
+        let tree = self.tree(&syllabus);
+        let spots = self.habits.iter().flat_map(|habits| &habits.weak_spots);
+        let paths =
+            (self.repeated_mistakes.iter().map(|one| &one.path)).chain(spots.map(|one| &one.path));
+        let steer = |path: &Vec<Move>| {
+            (
+                path.clone(),
+                Steering::to(path, &tree, &self.graph, self.goal),
+            )
+        };
         Prepared {
-            tree: self.tree(&syllabus),
+            steering: paths
+                .filter(|path| path.len() > self.goal.given.moves().len())
+                .map(steer)
+                .collect(),
+            outlooks: self.outlooks.clone(),
+            tree,
             kept: Arc::clone(&self.goal.kept),
-            habits: Habits::of(self.opponent, &self.goal.given, self.goal.side),
+            habits: self.habits.clone(),
             opponent: self.opponent.clone(),
             max_loss: self.goal.max_loss,
             learned: syllabus.moves.values().flatten().count(),
@@ -196,4 +304,18 @@ impl<'a> Preparation<'a> {
             work: self.explorer.work(),
         }
     }
+}
+
+/// Our last moves in the likeliest lines, but for those that end with the game decided.
+fn likeliest_ends(tree: &RepertoireTree) -> Vec<MoveInTree<'_>> {
+    let mut ends = tree.ends();
+    ends.retain(|end| {
+        let is_open =
+            |verdict: &Verdict| verdict.score.clamped_centipawns().abs() < DECIDED_CENTIPAWNS;
+        end.reach() >= PREPARE.forecast_reach
+            && end.after().choices() > 0
+            && end.choice.verdict.as_ref().is_some_and(is_open)
+    });
+    ends.truncate(PREPARE.forecast_ends);
+    ends
 }

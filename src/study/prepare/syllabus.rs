@@ -43,9 +43,38 @@ struct OpenTurn {
     key: Zobrist64,
     stake: f64,
     value: f64,
-    is_owed: bool,
+    need: Need,
     /// By value.
     options: Vec<Move>,
+}
+
+/// How soon a reply must get its answer, whatever that is worth. The later, the sooner.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Need {
+    Rare,
+    Usual,
+    /// It is their best reply or a likely one, and comes before any rare one.
+    Natural,
+    Main,
+    /// Without an answer, the line would stop in the middle of an exchange.
+    Owed,
+}
+
+impl Need {
+    /// `path` ends with the reply.
+    fn of(path: &Path, before: &Path, node: &Node, reply: &Edge) -> Self {
+        let is_best = node.best_move() == Some(reply.legal);
+        let is_main = path.reach >= PREPARE.main_reach
+            || (is_best && before.reach >= PREPARE.main_position_reach);
+        let is_natural = (is_best || reply.chance >= PREPARE.likely_reply)
+            && before.reach >= PREPARE.common_position_reach;
+        match before.is_ahead {
+            false if is_main => Self::Main,
+            false if is_natural => Self::Natural,
+            _ if path.reach < PREPARE.rare_reach => Self::Rare,
+            _ => Self::Usual,
+        }
+    }
 }
 
 /// Walks along the selected moves, by every path.
@@ -92,7 +121,11 @@ impl Syllabus {
             if !next.walk(valuation, root) {
                 return None;
             }
-            let owed = next.frontier.open_turns.iter().find(|turn| turn.is_owed);
+            let owed = next
+                .frontier
+                .open_turns
+                .iter()
+                .find(|turn| turn.need == Need::Owed);
             match owed.cloned() {
                 Some(owed) => next.extended(valuation, root, &owed),
                 None => Some(next),
@@ -136,10 +169,13 @@ impl Syllabus {
 
 impl Frontier {
     fn most_valuable(&self) -> Option<&OpenTurn> {
-        let by_need = |a: &&OpenTurn, b: &&OpenTurn| {
-            (a.is_owed.cmp(&b.is_owed)).then(a.value.total_cmp(&b.value))
+        let least = match self.open_turns.iter().map(|turn| turn.need).max()? {
+            Need::Rare | Need::Usual => Need::Rare,
+            Need::Natural => Need::Usual,
+            pressing => pressing,
         };
-        self.open_turns.iter().rev().max_by(by_need)
+        let due = self.open_turns.iter().filter(|turn| turn.need >= least);
+        due.rev().max_by(|a, b| a.value.total_cmp(&b.value))
     }
 }
 
@@ -168,12 +204,7 @@ impl Walker<'_> {
             return;
         }
         let is_played = |edge: &&Edge| node.is_written || selected == Some(&Some(edge.legal));
-        for edge in valuation
-            .goal
-            .candidates(node)
-            .into_iter()
-            .filter(is_played)
-        {
+        for edge in valuation.candidates(node).into_iter().filter(is_played) {
             let is_firm = self.note_unconfirmed(node, path, is_firm);
             let next = valuation.after_our_move(path, node, edge);
             let is_sound = valuation.affords(path.spent, next.spent - path.spent);
@@ -221,21 +252,28 @@ impl Walker<'_> {
         let arrival = path.before.zip(reply.map(|(_, edge)| edge));
         let punishment = arrival.map_or(0.0, |(before, edge)| before.punishment(edge));
         // A kept line ends where its owner wanted it to.
-        let is_owed = reply.is_some_and(|(node, edge)| must_be_answered(node, edge))
-            && path.before.is_some_and(|before| self.is_learned(before));
+        let need = match path.before.zip(reply) {
+            Some((before, (node, edge)))
+                if must_be_answered(node, edge) && self.is_learned(before) =>
+            {
+                Need::Owed
+            }
+            Some((before, (node, edge))) => Need::of(path, before, node, edge),
+            None => Need::Main,
+        };
         let value = self.valuation.of_our_turn(path) + punishment;
         let open_turns = &mut self.frontier.open_turns;
         match open_turns.iter_mut().find(|turn| turn.key == path.key) {
             Some(known) => {
                 known.stake += path.stake;
                 known.value += value + self.valuation.prices.move_price;
-                known.is_owed |= is_owed;
+                known.need = known.need.max(need);
             }
             None => open_turns.push(OpenTurn {
                 key: path.key,
                 stake: path.stake,
                 value,
-                is_owed,
+                need,
                 options,
             }),
         }

@@ -1,7 +1,9 @@
 //! What it is worth to learn a move, counting all that could be learned after it.
 //!
-//! Values are in pawns times reach. Each move to learn has a move_price, so that a line goes on only
+//! Values are in pawns times reach. Each move to learn has a price, so that a line goes on only
 //! as long as it pays, and positions that nobody has looked at count as ordinary ones.
+
+use std::collections::{HashMap, HashSet};
 
 use shakmaty::zobrist::Zobrist64;
 
@@ -36,10 +38,20 @@ pub(in crate::study) struct Prices {
     pub gain: f64,
 }
 
+/// What is known of positions from the opponent's games and from forecasts.
+#[derive(Default)]
+pub(in crate::study) struct Lures {
+    /// In pawns, for getting there.
+    pub worth: HashMap<Zobrist64, f64>,
+    /// The positions on the way to their weak spots and repeated mistakes.
+    pub on_the_way: HashSet<Zobrist64>,
+}
+
 pub(in crate::study) struct Valuation<'a> {
     pub graph: &'a Graph,
     pub goal: &'a Goal,
     pub prices: Prices,
+    pub lures: &'a Lures,
     /// The time for confirming rivals is over, so a confirmed move is preferred to any other.
     pub is_closing: bool,
 }
@@ -122,9 +134,31 @@ impl<'a> Path<'a> {
 }
 
 impl<'a> Valuation<'a> {
+    /// On our turn: the moves of the kept repertoire. Or else the best, and of those that look sound
+    /// the likeliest and those that lead where the opponent is weak.
+    pub(super) fn candidates<'n>(&self, node: &'n Node) -> Vec<&'n Edge> {
+        let best = node.best_move();
+        let mut sound = 0;
+        let is_candidate = |edge: &&Edge| {
+            if node.is_written {
+                return edge.is_written;
+            }
+            let is_sound = edge.pawns <= self.goal.max_loss + PREPARE.quick_error;
+            sound += usize::from(is_sound);
+            let is_wanted = sound <= PREPARE.candidates || self.lures.on_the_way.contains(&edge.to);
+            Some(edge.legal) == best || (is_sound && is_wanted)
+        };
+        node.edges.iter().filter(is_candidate).collect()
+    }
+
+    /// What it is worth to get to a position, apart from what its analysis shows.
+    fn lure(&self, path: &Path) -> f64 {
+        path.stake * self.lures.worth.get(&path.key).unwrap_or(&0.0)
+    }
+
     pub(super) fn after_our_move<'t>(&self, path: &'t Path, node: &Node, edge: &Edge) -> Path<'t> {
         let share = if node.is_written {
-            1.0 / self.goal.candidates(node).len() as f64
+            1.0 / self.candidates(node).len() as f64
         } else {
             1.0
         };
@@ -155,7 +189,7 @@ impl<'a> Valuation<'a> {
             };
             !path.has_passed(edge.to) && (node.is_written || is_sound)
         };
-        let mut edges = self.goal.candidates(node);
+        let mut edges = self.candidates(node);
         edges.retain(is_open);
         let is_confirmed = |edge: &&Edge| self.graph.get(edge.to).is_some_and(Node::is_confirmed);
         if self.is_closing && !node.is_written && edges.iter().any(is_confirmed) {
@@ -170,7 +204,7 @@ impl<'a> Valuation<'a> {
             let next = self.after_our_move(path, node, edge);
             let given_up = PREPARE.our_loss_share * (next.spent - path.spent);
             let own = next.stake * (PREPARE.knowing - given_up) - move_price;
-            (edge, own + self.of_their_turn(&next))
+            (edge, own + self.lure(&next) + self.of_their_turn(&next))
         };
         let mut options: Vec<_> = edges.into_iter().map(value).collect();
         options.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -202,11 +236,12 @@ impl<'a> Valuation<'a> {
             return path.stake * self.prices.gain + later;
         };
         let answer = |edge: &Edge| {
-            let value = self.of_our_turn(&path.after_reply(edge)) + path.punishment(edge);
+            let next = path.after_reply(edge);
+            let value = self.of_our_turn(&next) + path.punishment(edge);
             if must_be_answered(node, edge) {
-                value
+                self.lure(&next) + value
             } else {
-                value.max(0.0)
+                self.lure(&next) + value.max(0.0)
             }
         };
         let replies = path.replies_to_answer(node);

@@ -12,6 +12,7 @@ use crate::{
     analysis::Verdict,
     chess::{
         line::Line,
+        score::Eval,
         side::Side,
         state::{GameState, hash},
         tree::{tally::Tally, walk::Walk},
@@ -36,6 +37,8 @@ pub(crate) struct TreeNode {
     pub path: Vec<Move>,
     pub reach: f64,
     pub is_ours: bool,
+    /// How many of the opponent's games had it.
+    pub games: u32,
     /// What we play, or their replies, likeliest first.
     pub choices: Vec<TreeMove>,
     pub best: Option<Verdict>,
@@ -151,6 +154,7 @@ impl RepertoireTree {
                 path: [given.moves(), &walk.path(index)].concat(),
                 reach: visit.reach,
                 is_ours: side == visit.state.position().turn().into(),
+                games: opponent.games.tally(visit.state.position()).games,
                 choices: choices.remove(&key).unwrap_or_default(),
                 best,
             });
@@ -183,6 +187,17 @@ impl RepertoireTree {
     pub(crate) fn own_sequel(&self, turn: MoveInTree) -> Option<&TreeNode> {
         let next = &self.nodes[turn.choice.next?];
         (next.path == turn.path()).then_some(next)
+    }
+
+    /// Our moves after which no reply has an answer, the likeliest first.
+    pub(crate) fn ends(&self) -> Vec<MoveInTree<'_>> {
+        let is_end = |ours: &MoveInTree| {
+            let replies = self.own_sequel(*ours).map(|next| &next.choices);
+            replies.is_some_and(|replies| !replies.iter().any(|reply| reply.is_followed))
+        };
+        let mut ends = Vec::from_iter(self.our_moves().filter(is_end));
+        ends.sort_by(|a, b| b.reach().total_cmp(&a.reach()));
+        ends
     }
 
     /// The chance that they make at least one bad move.
@@ -306,6 +321,12 @@ impl MoveInTree<'_> {
         cost(other)
             .partial_cmp(&cost(self))
             .unwrap_or(Ordering::Equal)
+    }
+
+    /// From White's view, if an engine has seen the move.
+    pub(crate) fn eval(self) -> Option<Eval> {
+        let verdict = self.choice.verdict.as_ref()?;
+        Some(verdict.score.for_white(self.node.state.position().turn()))
     }
 
     pub(crate) fn after(self) -> GameState {

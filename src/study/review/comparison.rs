@@ -88,8 +88,4 @@ impl Comparison {
         (self.errors.ratio_within(REVIEW.beyond_chance))
             .is_some_and(|[_, high]| high < 1.0 / REVIEW.model_margin)
     }
-
-    pub(super) fn excess(&self) -> f64 {
-        self.errors.actual() - self.errors.expected()
-    }
 }

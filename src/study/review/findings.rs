@@ -1,6 +1,8 @@
 //! What the reviewed games come to.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+
+use shakmaty::{Move, zobrist::Zobrist64};
 
 use super::{
     comparison::{self, Comparison},
@@ -36,23 +38,6 @@ pub(crate) struct Place<'a> {
 /// One mistake in one position, in several games, latest first.
 pub(crate) struct Recurrence<'a>(pub Vec<Place<'a>>);
 
-pub(crate) enum Advice<'a> {
-    /// They err more than their peers, beyond chance.
-    Weakness(Comparison, Vec<Place<'a>>),
-    Recurrence(Recurrence<'a>),
-    /// No weakness, but where most is to be gained.
-    Costliest(Comparison, Vec<Place<'a>>),
-}
-
-impl<'a> Advice<'a> {
-    pub(crate) fn examples(&self) -> &[Place<'a>] {
-        let (Self::Weakness(_, places)
-        | Self::Costliest(_, places)
-        | Self::Recurrence(Recurrence(places))) = self;
-        &places[..places.len().min(REVIEW.examples)]
-    }
-}
-
 impl<'a> Place<'a> {
     fn of(index: usize, game: &'a ReviewedGame, one: &'a ReviewedMove) -> Option<Self> {
         Some(Self {
@@ -63,11 +48,24 @@ impl<'a> Place<'a> {
         })
     }
 
-    fn win_loss(&self) -> f64 {
+    /// Equal wherever the same move was played in the same position.
+    pub(crate) fn key(&self) -> (Zobrist64, Move) {
+        (
+            hash(self.moment.state.position()),
+            self.moment.verdict.legal,
+        )
+    }
+
+    /// On how many moves running the player made this error. Only the costliest of them is a lesson.
+    pub(crate) fn times_running(&self) -> usize {
+        self.game.run_with(self.ply).len()
+    }
+
+    pub(super) fn win_loss(&self) -> f64 {
         self.moment.verdict.win_loss()
     }
 
-    fn follows_a_blunder(&self) -> bool {
+    pub(crate) fn follows_a_blunder(&self) -> bool {
         let best = stakes::winning_chance(self.moment.verdict.best().score.eval());
         let earlier = self.game.moves.iter().find(|one| one.ply + 2 == self.ply);
         earlier
@@ -150,6 +148,13 @@ impl Review {
         errors
     }
 
+    /// The errors, with those that repeat each other on several moves running as one.
+    pub(crate) fn lessons_in(&self, topic: &Topic) -> Vec<Place<'_>> {
+        let mut lessons = self.errors_in(topic);
+        lessons.retain(|place| place.game.is_lesson(place.ply));
+        lessons
+    }
+
     pub(crate) fn errors(&self) -> Vec<Place<'_>> {
         self.errors_in(&Topic::All)
     }
@@ -174,17 +179,12 @@ impl Review {
 
     /// The dearest first.
     pub(crate) fn recurrences(&self) -> Vec<Recurrence<'_>> {
-        let key = |place: &Place| {
-            let moment = place.moment;
-            (hash(moment.state.position()), moment.verdict.legal)
-        };
         let mut groups: Vec<Vec<Place>> = Vec::new();
+        let mut group_of = HashMap::new();
         for place in self.places().filter(|one| one.moment.verdict.is_mistake()) {
-            match groups
-                .iter_mut()
-                .find(|group| key(&group[0]) == key(&place))
-            {
-                Some(group) if group.iter().any(|other| other.index == place.index) => {}
+            let index = *group_of.entry(place.key()).or_insert(groups.len());
+            match groups.get_mut(index) {
+                Some(group) if group.last().is_some_and(|last| last.index == place.index) => {}
                 Some(group) => group.push(place),
                 None => groups.push(vec![place]),
             }
@@ -194,80 +194,21 @@ impl Review {
         groups.into_iter().map(Recurrence).collect()
     }
 
-    /// The errors that make puzzles, each position once. Those with one clear answer come first,
-    /// and among them those that most peers find.
+    /// The errors that make puzzles, each position once, the plain and costly first.
     pub(crate) fn homework(&self) -> Vec<Place<'_>> {
         let mut seen = HashSet::new();
-        let mut puzzles = self.errors();
+        let mut puzzles = self.lessons_in(&Topic::All);
         puzzles.retain(|Place { moment, .. }| {
-            moment.verdict.best().score.clamped_centipawns() >= REVIEW.least_puzzle_score
-                && seen.insert(hash(moment.state.position()))
+            moment.makes_a_puzzle() && seen.insert(hash(moment.state.position()))
         });
-        puzzles.sort_by(|a, b| b.moment.best_chance.total_cmp(&a.moment.best_chance));
-        puzzles.sort_by_key(|place| !place.moment.also_good.is_empty());
+        puzzles.sort_by(|a, b| {
+            (b.moment.worth_as_a_puzzle()).total_cmp(&a.moment.worth_as_a_puzzle())
+        });
         puzzles
-    }
-
-    pub(crate) fn advice(&self) -> Vec<Advice<'_>> {
-        let mut shown = HashSet::new();
-        let mut examples = |topic: &Topic| {
-            // Each is from another game, and teaches most if their peers would not have made it.
-            let mut errors = self.errors_in(topic);
-            let lesson = |place: &Place| place.win_loss() * (1.0 - place.moment.risk);
-            errors.sort_by(|a, b| lesson(b).total_cmp(&lesson(a)));
-            let (fresh, others): (Vec<_>, Vec<_>) = errors
-                .into_iter()
-                .partition(|place| shown.insert(place.index));
-            let chosen = Vec::from_iter(fresh.iter().chain(&others).take(REVIEW.examples).copied());
-            for unused in fresh.iter().skip(REVIEW.examples) {
-                shown.remove(&unused.index);
-            }
-            chosen
-        };
-
-        let compared = [
-            self.kinds(),
-            self.phases(),
-            self.openings(),
-            self.standings(),
-            self.times_left(),
-        ];
-        let mut weaknesses = Vec::from_iter(
-            compared
-                .into_iter()
-                .flatten()
-                .filter(Comparison::is_weakness),
-        );
-        weaknesses.sort_by(|a, b| b.excess().total_cmp(&a.excess()));
-        let mut advice = Vec::new();
-        for weakness in weaknesses.into_iter().take(REVIEW.most_advice) {
-            let examples = examples(&weakness.topic);
-            advice.push(Advice::Weakness(weakness, examples));
-        }
-        advice.extend(
-            self.recurrences()
-                .into_iter()
-                .next()
-                .map(Advice::Recurrence),
-        );
-        if let Some(costliest) = self.costliest_kind() {
-            let examples = examples(&costliest.topic);
-            advice.push(Advice::Costliest(costliest, examples));
-        }
-        advice.truncate(REVIEW.most_advice);
-        advice
-    }
-
-    /// Among the kinds of error that can be practised, and that are no weakness.
-    fn costliest_kind(&self) -> Option<Comparison> {
-        let cost = |one: &Comparison| cost(&self.errors_in(&one.topic));
-        (self.kinds().into_iter())
-            .filter(|one| one.topic != Topic::Kind(Kind::Positional) && !one.is_weakness())
-            .filter(|one| one.errors.actual() >= REVIEW.least_errors_for_advice as f64)
-            .max_by(|a, b| cost(a).total_cmp(&cost(b)))
     }
 }
 
-fn cost(places: &[Place]) -> f64 {
+/// In points of winning chance.
+pub(super) fn cost(places: &[Place]) -> f64 {
     places.iter().map(Place::win_loss).sum()
 }

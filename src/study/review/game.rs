@@ -5,7 +5,10 @@ use std::sync::Arc;
 use chrono::NaiveDate;
 use shakmaty::Move;
 
-use super::topic::{Kind, Phase, Standing, TimeLeft};
+use super::{
+    parameters::REVIEW,
+    topic::{Kind, Phase, Standing, TimeLeft},
+};
 use crate::{
     analysis::{Miss, Verdict},
     chess::{openings::Opening, pgn::Game, score::Eval, side::Side, state::GameState},
@@ -27,6 +30,8 @@ pub(crate) struct PlayedGame {
     pub player: Player,
     pub opponent: Option<String>,
     pub date: Option<NaiveDate>,
+    /// Its address on Lichess or chess.com.
+    pub link: Option<String>,
     /// With a day for each move there is no time trouble, whatever the clocks show.
     pub is_daily: bool,
 }
@@ -78,6 +83,31 @@ impl PlayedGame {
     }
 }
 
+impl ReviewedGame {
+    /// The errors that repeat each other on moves running, with the one at this ply among them.
+    pub(super) fn run_with(&self, ply: usize) -> Vec<(usize, &Moment)> {
+        let errors = self
+            .moves
+            .iter()
+            .filter_map(|one| Some((one.ply, one.error()?)));
+        let errors = Vec::from_iter(errors);
+        let mut runs = errors.chunk_by(|(earlier_ply, earlier), (later_ply, later)| {
+            later_ply - earlier_ply <= REVIEW.plies_of_a_run && later.repeats(earlier)
+        });
+        let run = runs.find(|run| run.iter().any(|&(other, _)| other == ply));
+        run.unwrap_or_default().to_vec()
+    }
+
+    /// Whether the error at this ply is the costliest of its run.
+    pub(crate) fn is_lesson(&self, ply: usize) -> bool {
+        let by_cost = |a: &(usize, &Moment), b: &(usize, &Moment)| {
+            (a.1.verdict.win_loss()).total_cmp(&b.1.verdict.win_loss())
+        };
+        let costliest = self.run_with(ply).into_iter().rev().max_by(by_cost);
+        costliest.is_some_and(|(other, _)| other == ply)
+    }
+}
+
 impl ReviewedMove {
     pub(crate) fn error(&self) -> Option<&Moment> {
         (self.moment.as_deref()).filter(|moment| moment.verdict.is_error())
@@ -90,11 +120,35 @@ impl ReviewedMove {
 
 impl Moment {
     pub(crate) fn miss(&self) -> Option<Miss> {
-        Miss::of(self.verdict.class, self.own_chance, self.risk)
+        Miss::of(&self.verdict, self.own_chance, self.risk)
     }
 
-    pub(super) fn throws_a_win(&self) -> bool {
-        let why = self.verdict.why.as_ref();
-        why.is_some_and(|why| why.themes.contains(&Theme::ThrowsWin))
+    /// It misses the same move as the earlier error did, or another mate, or allows the same blow.
+    fn repeats(&self, earlier: &Self) -> bool {
+        let [own, other] = [self, earlier].map(|moment| &moment.verdict);
+        let allows_the_same = own.line.first() == other.line.first()
+            && [self, earlier].iter().all(|one| one.has(Theme::HangsPiece));
+        own.best().legal == other.best().legal
+            || allows_the_same
+            || (self.has(Theme::MissedMate) && earlier.has(Theme::MissedMate))
+    }
+
+    pub(crate) fn makes_a_puzzle(&self) -> bool {
+        self.verdict.best().score.clamped_centipawns() >= REVIEW.least_puzzle_score
+    }
+
+    /// What it cost, times how plain it is: peers avoid it, its reason is concrete, and one move solves it.
+    pub(crate) fn worth_as_a_puzzle(&self) -> f64 {
+        let is_quiet = Kind::of(self.verdict.why.as_ref()) == Kind::Positional;
+        let vague = i32::from(is_quiet) + i32::from(!self.also_good.is_empty());
+        self.verdict.win_loss() * (1.0 - self.risk / 2.0) * REVIEW.vague_puzzle_share.powi(vague)
+    }
+
+    fn has(&self, theme: Theme) -> bool {
+        (self.verdict.why.as_ref()).is_some_and(|why| why.themes.contains(&theme))
+    }
+
+    pub(crate) fn throws_a_win(&self) -> bool {
+        self.has(Theme::ThrowsWin)
     }
 }

@@ -1,5 +1,6 @@
 //! One player's games, against what their peers would have done in the same positions.
 
+mod advice;
 mod comparison;
 pub(crate) mod expectation;
 mod findings;
@@ -11,8 +12,9 @@ mod tests;
 mod topic;
 
 pub(crate) use self::{
+    advice::{Advice, Subject},
     comparison::Comparison,
-    findings::{Advice, Place, Recurrence, Review},
+    findings::{Place, Recurrence, Review},
     game::{Moment, PlayedGame, ReviewedGame},
     reviewer::Reviewer,
     topic::{Kind, Phase, Standing, TimeLeft, Topic},

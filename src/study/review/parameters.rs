@@ -45,8 +45,12 @@ pub(crate) struct Parameters {
     pub most_advice: usize,
     /// Each piece of advice has at most so many.
     pub examples: usize,
-    /// A kind of error that is no weakness is worth a word only if there are so many.
-    pub least_errors_for_advice: usize,
+    /// Circumstances that are no weakness are worth a word if they hold this share of the errors.
+    pub telling_share: f64,
+    /// An error may repeat one that was made up to so many plies before.
+    pub plies_of_a_run: usize,
+    /// A puzzle counts by this share if its reason is a quiet one, and again if it has several answers.
+    pub vague_puzzle_share: f64,
     /// In centipawns. A puzzle should not be about the best way to lose.
     pub least_puzzle_score: i32,
 }
@@ -69,8 +73,10 @@ pub(crate) const REVIEW: Parameters = Parameters {
     model_margin: 1.1,
     least_errors: 4.0,
     least_gift: 20.0,
-    most_advice: 3,
+    most_advice: 4,
     examples: 3,
-    least_errors_for_advice: 3,
+    telling_share: 0.4,
+    plies_of_a_run: 4,
+    vague_puzzle_share: 0.6,
     least_puzzle_score: -200,
 };

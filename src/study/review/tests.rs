@@ -13,7 +13,13 @@ use crate::{
 
 /// White's games, where 2. Ba6 loses three pawns, and 1... g5 gives White three.
 fn review(games: &[&str], favourite: &'static str, chance: f64) -> Review {
-    let scores = [("e4 e5 Ba6", -300), ("e4 g5", 300), ("e4 g5 d4", 300)];
+    let scores = [
+        ("e4 e5 Ba6", -300),
+        ("e4 g5", 300),
+        ("e4 g5 d4", 300),
+        ("e4 g5 a3 a6", 300),
+        ("e4 g5 a3 a6 d4", 300),
+    ];
     let human = FakeHuman { favourite, chance };
     let analyser = analyser(FakeEvaluator::scripted(&scores), 12, Some(human));
     let played = |(record, moves): (u64, &&str)| PlayedGame {
@@ -26,6 +32,7 @@ fn review(games: &[&str], favourite: &'static str, chance: f64) -> Review {
         player: settings::player(1500, None).unwrap(),
         opponent: None,
         date: None,
+        link: None,
     };
     let games = Vec::from_iter((1..).zip(games).map(played));
     let explorer = Explorer::new(&analyser, Requester::default(), &|_, _| {});
@@ -40,11 +47,16 @@ fn the_same_errors_are_a_weakness_only_where_peers_avoid_them() {
     let common = review(&games, "Ba6", 0.97);
     assert_eq!(common.errors().len(), 12);
     assert!(!common.compare(Topic::All).is_weakness());
-    assert!(matches!(&common.advice()[0], Advice::Recurrence(all) if all.0.len() == 12));
+    let is_the_habit =
+        |one: &Advice| matches!(&one.about, Subject::Recurrence(all) if all.0.len() == 12);
+    assert!(common.advice().iter().any(is_the_habit));
+    assert!(!common.advice().iter().any(Advice::is_weakness));
 
     let rare = review(&games, "Nf3", 0.97);
     assert!(rare.compare(Topic::All).is_weakness());
-    assert!(matches!(&rare.advice()[0], Advice::Weakness(_, examples) if examples.len() == 3));
+    assert!(rare.advice()[0].is_weakness());
+    let examples = rare.advice().into_iter().flat_map(|one| one.examples);
+    assert_eq!(examples.count(), 1, "one move is shown once");
     assert_eq!(rare.homework().len(), 1);
     assert!(
         !review(&games[..1], "Ba6", 0.2)
@@ -60,8 +72,19 @@ fn a_blunder_is_either_punished_with_a_find_or_let_go() {
         |places: Vec<Place>| Vec::from_iter(places.iter().map(|one| one.game.played.record));
     assert_eq!(records(review.unpunished()), [1]);
     assert_eq!(records(review.finds()), [2]);
-    // Only the first has one clear answer.
-    assert_eq!(records(review.homework()), [1, 3]);
+    assert_eq!(review.homework().len(), 2);
+    let costs = Vec::from_iter(review.advice().iter().map(|one| one.cost));
+    assert!(!costs.is_empty() && costs.is_sorted_by(|a, b| a >= b));
+}
+
+#[test]
+fn a_chance_that_is_missed_on_moves_running_is_one_lesson_and_one_puzzle() {
+    let review = review(&["e4 g5 a3 a6 b3"], "a3", 0.9);
+    assert_eq!(review.errors().len(), 2);
+    let [lesson] = review.homework()[..] else {
+        panic!("one puzzle")
+    };
+    assert_eq!((lesson.ply, lesson.times_running()), (2, 2));
 }
 
 #[test]

@@ -96,7 +96,7 @@ impl Kind {
             Some(Theme::MissedMate | Theme::MissedCapture | Theme::MissedTactic) => {
                 Self::MissedChances
             }
-            Some(Theme::ThrowsWin | Theme::Positional) | None => Self::Positional,
+            _ => Self::Positional,
         }
     }
 }

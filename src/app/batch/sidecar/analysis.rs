@@ -12,7 +12,7 @@ use crate::{
     engine::evaluator::Work,
     human::{Player, scale::Rating},
     metric::classify::{Class, Flag},
-    motif::Reason,
+    motif::{Evidence, Reason},
     study::batch::PlannedPosition,
 };
 
@@ -154,6 +154,7 @@ impl StoredVerdict {
             is_too_slow: self.too_slow,
             line: line?,
             why: self.why,
+            evidence: Evidence::default(),
             better: None,
         })
     }

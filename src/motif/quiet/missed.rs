@@ -1,0 +1,65 @@
+//! What the best move would have done.
+
+use shakmaty::{Position, Role};
+
+use super::{Case, Finding, aim, king};
+use crate::motif::{material::exchange, reason::Theme, wording};
+
+pub(super) fn attack_on_the_king(case: &Case) -> Option<Finding> {
+    let line = case.better;
+    let [after_played, after_best] = king::dangers(case, !case.us());
+    let has_checks = king::checks(line) >= 2 && line.after(0).is_check();
+    let weight = match after_best - after_played {
+        _ if after_best < king::NOTABLE_DANGER || case.best_score < 100 => return None,
+        0.0.. if has_checks => 1.8,
+        king::NOTABLE_DIFFERENCE.. => 1.0,
+        _ => return None,
+    };
+    let text = format!(
+        "misses an attack on the king, starting with {}",
+        line.san(0)
+    );
+    Finding::new(case.weight_of_a_miss(weight), Theme::MissedIdea, text)
+}
+
+pub(super) fn strong_move(case: &Case) -> Option<Finding> {
+    let (line, best) = (case.better, case.best());
+    // A move that the mistake only puts off is not missed.
+    if case.refutation.moves.get(1) == Some(&best) {
+        return None;
+    }
+    let san = line.san(0);
+    let wins_a_pawn = best.capture() == Some(Role::Pawn)
+        && !case.played.is_capture()
+        && !best.is_en_passant()
+        && line.balance(2).max(line.balance(4)) > 0
+        && line.balance(6) + case.refutation.balance(5) > 0;
+    let aim = aim::of(line, case.best_score, case.evidence);
+    let (weight, theme, text) = match aim {
+        _ if wins_a_pawn => {
+            let pawn = wording::piece(line, 0, best.to());
+            (
+                1.4,
+                Theme::MissedCapture,
+                format!("misses {san}, which takes {pawn}"),
+            )
+        }
+        Some(aim) => (
+            aim.weight,
+            Theme::MissedIdea,
+            format!("misses {san}, which {}", aim.text),
+        ),
+        None if exchange(case.before(), best) < 0 && best.is_capture() && line.moves.len() > 2 => (
+            1.2,
+            Theme::MissedIdea,
+            format!("misses the sacrifice {}", wording::moves(line, 3)),
+        ),
+        None if line.after(0).is_check() && king::checks(line) >= 2 => (
+            0.8,
+            Theme::MissedIdea,
+            format!("misses a run of checks, starting with {san}"),
+        ),
+        None => return None,
+    };
+    Finding::new(case.weight_of_a_miss(weight), theme, text)
+}
