@@ -5,7 +5,7 @@ use shakmaty::{Chess, Move, Position};
 use super::{
     evidence::Evidence,
     mate,
-    material::{after, exchange, takings},
+    material::{MOST_FOR_A_PAWN, after, exchange, takings},
     quiet::{self, Case},
     reason::{Reason, Theme},
     sequence::{Gain, SERIOUS, Sequence},
@@ -20,8 +20,6 @@ use crate::chess::{
 const WON: i32 = 250;
 /// Up to this many, it is no longer clearly better.
 const LEVEL: i32 = 75;
-/// A loss that is larger is about more than a pawn.
-const MOST_FOR_A_PAWN: i32 = 350;
 /// With so few men, one pawn can be the whole game.
 const FEW_MEN: usize = 7;
 /// A point of material costs at least this much, whatever there is in return.
@@ -53,7 +51,10 @@ pub(crate) fn explain(mistake: &Mistake) -> Reason {
         .lines()
         .map(|line| line.followed_on(mistake.evidence));
     (mistake.concrete(&refutation, &better))
-        .or_else(|| mistake.case(&refutation, &better).reason())
+        .or_else(|| {
+let pawn = mistake.material(&refutation.settled(), &better.settled());
+mistake.case(&refutation, &better).reason(pawn.map(|(reason, _)| reason))
+})
         .unwrap_or_else(|| mistake.outlook(&refutation))
         .with(mistake.missed_mate().map(|_| Theme::MissedMate))
         .with(mistake.throws_win().then_some(Theme::ThrowsWin))
@@ -104,7 +105,7 @@ impl Mistake<'_> {
         }
     }
 
-    /// Mate, the rules, a gambit or material.
+    /// Mate, the rules, a gambit, a tactic, or more material than a pawn.
     fn concrete(&self, refutation: &Sequence, better: &Sequence) -> Option<Reason> {
         let reached = self.state.after(self.played);
         let missed_mate = self.missed_mate();
@@ -119,7 +120,11 @@ impl Mistake<'_> {
             }
             _ => (self.perpetual_check(refutation))
                 .or_else(|| quiet::gambit(&self.case(refutation, better)))
-                .or_else(|| self.material(&refutation.settled(), &better.settled())),
+                .or_else(|| {
+    let (reason, points) = self.material(&refutation.settled(), &better.settled())?;
+    let is_plain = matches!(reason.themes[0], Theme::HangsPiece | Theme::MissedCapture | Theme::MissedTactic);
+    (points >= SERIOUS || !is_plain || missed_mate.is_some()).then_some(reason)
+}),
         };
         reason.or_else(|| missed_mate.map(|moves| mate::missed(better, moves)))
     }
@@ -172,8 +177,8 @@ impl Mistake<'_> {
         })
     }
 
-    /// What the move loses or what it fails to win, whichever is more.
-    fn material(&self, refutation: &Sequence, better: &Sequence) -> Option<Reason> {
+    /// What the move loses or what it fails to win, whichever is more, with its points.
+fn material(&self, refutation: &Sequence, better: &Sequence) -> Option<(Reason, i32)> {
         // By how many points the two lines differ at their ends.
         let difference = better.final_balance() + refutation.final_balance();
         let explains = |line: &Sequence| {
@@ -197,8 +202,8 @@ impl Mistake<'_> {
 
         let is_serious = |gain: &Gain| gain.points >= SERIOUS;
         let owed = self.state.just_captured_on();
-        let allowed = |line, gain: Option<Gain>| Some(wording::allowed(line, gain?));
-        let overlooked = |gain: Option<Gain>| Some(wording::missed(better, gain?, owed));
+        let allowed = |line, gain: Option<Gain>| Some((wording::allowed(line, gain?), gain?.points));
+        let overlooked = |gain: Option<Gain>| Some((wording::missed(better, gain?, owed), gain?.points));
         allowed(refutation, lost.filter(is_serious))
             .or_else(|| allowed(&answer, given_back.filter(is_serious)))
             .or_else(|| overlooked(missed.filter(is_serious)))

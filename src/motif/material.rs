@@ -2,6 +2,8 @@
 
 use shakmaty::{Chess, Move, Position, Role, Square};
 
+/// In centipawns. A loss that is larger is about more than a pawn.
+pub(super) const MOST_FOR_A_PAWN: i32 = 350;
 /// How many captures are tried after a line's end. It also bounds the work in crowded positions.
 const SETTLING_PLIES: u8 = 4;
 

@@ -5,7 +5,7 @@ use shakmaty::{Position, Role, Square};
 use super::{Case, Finding, aim, king};
 use crate::motif::{
     evidence::passed,
-    material::{exchange, takings},
+    material::{MOST_FOR_A_PAWN, exchange, takings},
     reason::Theme,
     sequence::{Gain, SERIOUS, Sequence},
     wording,
@@ -36,7 +36,7 @@ fn falls_anyway(case: &Case, square: Square) -> bool {
 
 pub(super) fn lost_piece(case: &Case) -> Option<Finding> {
     let (line, reply) = (case.refutation, case.reply()?);
-    let is_lost = takings(reply) > 1 && lasts(line, 0, SERIOUS) && !falls_anyway(case, reply.to());
+    let is_lost = takings(reply) > 1 && line.balance(2) >= SERIOUS && lasts(line, 0, 1) && !falls_anyway(case, reply.to());
     if !is_lost || case.better.balance(LASTING_PLIES) <= -SERIOUS {
         return None;
     }
@@ -69,7 +69,8 @@ pub(super) fn lost_pawn(case: &Case) -> Option<Finding> {
         wording::piece(line, ply, line.moves[ply].to()),
         wording::moves(line, ply + 1)
     );
-    Finding::new(1.6 - 0.12 * ply as f64, Theme::HangsPiece, text)
+    let weight = if case.loss() > MOST_FOR_A_PAWN { 1.0 } else { 1.6 };
+Finding::new(weight - 0.12 * ply as f64, Theme::HangsPiece, text)
 }
 
 /// Had the mover passed, the opponent would have played the same, and the best move stops that.
@@ -90,7 +91,7 @@ pub(super) fn ignored_threat(case: &Case) -> Option<Finding> {
             2.2,
             format!("ignores {san} and the attack on {first} and {second}"),
         )
-    } else if reply.is_capture() && lasts(line, 0, 1) {
+    } else if reply.is_capture() && line.balance(2) > 0 {
         let taken = wording::piece(line, 0, reply.to());
         (
             2.0,
@@ -101,7 +102,7 @@ pub(super) fn ignored_threat(case: &Case) -> Option<Finding> {
             aim.weight + 0.6,
             format!("ignores the threat of {san}, which {}", aim.text),
         )
-    } else if line.is_forcing_up_to(2) && line.moves.len() > 2 && is_forcing(line) {
+    } else if line.moves.len() > 2 && is_forcing(line, 0) && is_forcing(line, 2) {
         (
             1.55,
             format!("ignores the threat of {}", wording::moves(line, 3)),
@@ -112,8 +113,8 @@ pub(super) fn ignored_threat(case: &Case) -> Option<Finding> {
     Finding::new(weight, Theme::IgnoresThreat, text)
 }
 
-fn is_forcing(line: &Sequence) -> bool {
-    line.moves[0].is_capture() || line.after(0).is_check()
+fn is_forcing(line: &Sequence, ply: usize) -> bool {
+line.moves[ply].is_capture() || line.after(ply).is_check()
 }
 
 /// Where a quiet reply bears on one man and so threatens another: the two squares.
@@ -138,7 +139,7 @@ pub(super) fn strong_reply(case: &Case) -> Option<Finding> {
         let text = format!("allows {san}, which {}", aim.text);
         return Finding::new(0.9 * aim.weight, Theme::AllowsThreat, text);
     }
-    let is_a_blow = exchange(line.before(0), reply) < 0 && is_forcing(line);
+    let is_a_blow = exchange(line.before(0), reply) < 0 && is_forcing(line, 0);
     let (weight, text) = match line.moves.len() {
         3.. if is_a_blow => (
             1.4,

@@ -78,9 +78,15 @@ pub(super) fn exposed(case: &Case) -> Option<Finding> {
         Role::Pawn if king.distance(from) <= 2 && king.file().distance(from.file()) <= 1 => {
             format!("loosens the cover of the king on {king}, and allows {san}")
         }
-        _ => return None,
-    };
-    Finding::new(2.1, Theme::KingSafety, text)
+        _ if checks_at_once && loses_castling(case) => format!("allows {san}, which drives the king out"),
+_ => return None,
+};
+Finding::new(2.1, Theme::KingSafety, text)
+}
+
+fn loses_castling(case: &Case) -> bool {
+    let answer = case.refutation.moves.get(1);
+    case.after().castles().has_color(case.us()) && answer.is_some_and(|one| one.role() == Role::King)
 }
 
 pub(super) fn attacked(case: &Case) -> Option<Finding> {
@@ -116,7 +122,7 @@ fn remoteness(square: Square) -> u32 {
 
 pub(super) fn outplayed_in_the_ending(case: &Case) -> Option<Finding> {
     let (line, best, us) = (case.refutation, case.best(), case.us());
-    if !is_an_ending(case.before().board()) {
+    if !is_an_ending(case.before().board()) || case.played.is_promotion() {
         return None;
     }
     let advance = |side: Color, from: Square, to: Square| {

@@ -32,7 +32,7 @@ pub(super) fn strong_move(case: &Case) -> Option<Finding> {
     let wins_a_pawn = best.capture() == Some(Role::Pawn)
         && !case.played.is_capture()
         && !best.is_en_passant()
-        && line.balance(2).max(line.balance(4)) > 0
+        && [2, 4, 6].into_iter().any(|plies| line.balance(plies) > 0)
         && line.balance(6) + case.refutation.balance(5) > 0;
     let aim = aim::of(line, case.best_score, case.evidence);
     let (weight, theme, text) = match aim {
@@ -44,8 +44,10 @@ pub(super) fn strong_move(case: &Case) -> Option<Finding> {
                 format!("misses {san}, which takes {pawn}"),
             )
         }
-        Some(aim) => (
-            aim.weight,
+        Some(aim) if prepares_the_mistake(case) => {
+    (aim.weight, Theme::MissedIdea, format!("comes too soon, since {san} has to be played first"))
+}
+Some(aim) => (aim.weight,
             Theme::MissedIdea,
             format!("misses {san}, which {}", aim.text),
         ),
@@ -62,4 +64,10 @@ pub(super) fn strong_move(case: &Case) -> Option<Finding> {
         None => return None,
     };
     Finding::new(case.weight_of_a_miss(weight), theme, text)
+}
+
+/// What the best move threatens is the very move that was played.
+fn prepares_the_mistake(case: &Case) -> bool {
+    let threat = aim::follow_up(case.better, case.best_score, case.evidence);
+    threat.is_some_and(|threat| threat.moves[0] == case.played)
 }

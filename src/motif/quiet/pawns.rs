@@ -5,6 +5,9 @@ use shakmaty::{Bitboard, Chess, Color, File, Position, Rank, Role, Square};
 use super::{Case, Finding};
 use crate::motif::{reason::Theme, sequence::Sequence};
 
+/// In centipawns. A loss that is larger is about more than a weak pawn.
+const MOST_FOR_A_WEAKNESS: i32 = 250;
+
 fn pawns(position: &Chess, side: Color) -> Bitboard {
     position.board().pawns() & position.board().by_color(side)
 }
@@ -38,8 +41,11 @@ fn is_passed(position: &Chess, pawn: Square, side: Color) -> bool {
 
 /// A weakness that comes at once, is still there later, and does not come after the best move.
 pub(super) fn weakened(case: &Case) -> Option<Finding> {
-    let us = case.us();
-    let [[soon, _], [later, after_best]] = [3, 7].map(|plies| case.ends(plies));
+    if case.loss() > MOST_FOR_A_WEAKNESS {
+return None;
+}
+let us = case.us();
+let [[soon, _], [later, after_best]] = [3, 7].map(|plies| case.ends(plies));
     let new = |weak: fn(&Chess, Color) -> Vec<File>| {
         let is_in = |position, file| weak(position, us).contains(&file);
         let mut files = weak(soon, us).into_iter();

@@ -66,7 +66,7 @@ pub(super) fn chased(case: &Case) -> Option<Finding> {
 pub(super) fn misplaced(case: &Case) -> Option<Finding> {
     let (played, us) = (case.played, case.us());
     let (from, to) = (played.from()?, played.to());
-    if played.is_capture() || played.is_castle() {
+    if played.is_capture() || played.is_castle() || case.after().is_check() {
         return None;
     }
     let board = case.after().board();
