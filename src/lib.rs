@@ -16,6 +16,7 @@ mod human;
 mod input;
 #[cfg(feature = "lab")]
 mod lab;
+mod library;
 mod metric;
 mod motif;
 mod note;

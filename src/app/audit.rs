@@ -5,12 +5,13 @@ use std::sync::Arc;
 use shakmaty::Chess;
 
 use super::{
-    opponent::OpponentRequest,
+    opponent::{LATEST_GAMES, OpponentRequest},
     options::Options,
+    players::{self, repertoires},
     repertoire,
     sources::Sources,
     study::{Found, POSITION_BYTES, Study, StudyRequest},
-    task::{Control, Progress, blocking},
+    task::{Control, Progress, blocking, in_library},
     workbench::Workbench,
 };
 use crate::{
@@ -27,16 +28,20 @@ use crate::{
     engine::evaluator::Work,
     error::{Error, Result, refuse},
     human::{Player, scale::Rating},
+    note::setting_to,
     study::{
         audit::{Audit, AuditGoal, AuditStart, Auditor},
         explorer::Explorer,
+        ratings::Conditions,
         repertoire::Opponent,
     },
     text::printable,
 };
 
 pub(crate) struct AuditRequest {
+    /// Without any, it is that of a player of the library.
     pub repertoire: Sources,
+    pub player: Option<String>,
     /// Without it, the chapters must show one side.
     pub side: Option<Side>,
     pub my_rating: Option<Rating>,
@@ -49,6 +54,59 @@ pub(crate) struct Auditing {
     analyser: Analyser,
     goal: AuditGoal,
     opponent: Opponent,
+}
+
+impl AuditRequest {
+    /// With its owner's rating, if the library knows that.
+    async fn repertoire(
+        &self,
+        workbench: &Workbench,
+        control: &Control,
+    ) -> Result<(Arc<Repertoire>, Option<Rating>)> {
+        let (library, name) = (&workbench.library, self.player.as_deref());
+        if !self.repertoire.list.is_empty() && name.is_none() {
+            return Ok((
+                repertoire::read(&self.repertoire, self.side, workbench, control).await?,
+                None,
+            ));
+        }
+        let player = players::in_place_of("no repertoire is named", library, name).await?;
+        let id = player.id;
+        let games = in_library(library, move |library| library.moves_of_games(id)).await?;
+        let latest = Vec::from_iter(
+            games
+                .iter()
+                .take(LATEST_GAMES)
+                .map(|game| Conditions::of(&game.facts)),
+        );
+        let rating = player.profile.rating.or(Conditions::usual(&latest).rating);
+        if !self.repertoire.list.is_empty() {
+            return Ok((
+                repertoire::read(&self.repertoire, self.side, workbench, control).await?,
+                rating,
+            ));
+        }
+        let both = repertoires::current(&player, workbench, control).await?;
+        let mut sides = Side::BOTH.to_vec();
+        sides.retain(|&side| {
+            both.get(side).side().is_some() && self.side.is_none_or(|wanted| wanted == side)
+        });
+        match sides[..] {
+            [side] => Ok((Arc::clone(both.get(side)), rating)),
+            [] => refuse!(
+                "{} has no repertoire{}",
+                player.name,
+                self.side
+                    .map_or(String::new(), |side| format!(" with {}", side.name()))
+            ),
+            _ => refuse!(
+                "{} has a repertoire for each colour: give {} or {}",
+                player.name,
+                setting_to("side", "white"),
+                setting_to("side", "black")
+            ),
+        }
+    }
 }
 
 impl StudyRequest for AuditRequest {
@@ -66,7 +124,7 @@ impl StudyRequest for AuditRequest {
         workbench: &Workbench,
         control: &Control,
     ) -> Result<Auditing> {
-        let repertoire = repertoire::read(&self.repertoire, self.side, workbench, control).await?;
+        let (repertoire, players_rating) = self.repertoire(workbench, control).await?;
         let Some(side) = repertoire.side() else {
             refuse!("there is no repertoire to audit");
         };
@@ -78,7 +136,7 @@ impl StudyRequest for AuditRequest {
             .warn_of(about_scope(&repertoire, &starts[0].given));
         let reading = (self.opponent).read(side, options, workbench, control);
         let opponent = reading.await?;
-        let own = workbench.config()?.rating.map(|typed| typed.0);
+        let own = players_rating.or(workbench.config()?.rating.map(|typed| typed.0));
         let clock = opponent.player.time_control();
         let me =
             (self.my_rating.or(own)).map_or(opponent.player, |rating| Player::new(rating, clock));

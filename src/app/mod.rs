@@ -6,11 +6,17 @@ pub(crate) mod audit;
 pub(crate) mod batch;
 pub(crate) mod board;
 pub(crate) mod compare;
+#[cfg(feature = "server")]
+pub(crate) mod drafts;
 pub(crate) mod drill;
+pub(crate) mod edits;
 mod exports;
 pub(crate) mod find;
+#[cfg(feature = "server")]
+pub(crate) mod looks;
 pub(crate) mod opponent;
 mod options;
+pub(crate) mod players;
 pub(crate) mod prepare;
 pub(crate) mod repertoire;
 pub(crate) mod review;
@@ -18,6 +24,7 @@ pub(crate) mod save;
 #[cfg(feature = "cli")]
 pub(crate) mod seed;
 pub(crate) mod sources;
+mod stored;
 pub(crate) mod study;
 pub(crate) mod task;
 mod workbench;

@@ -2,25 +2,36 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use chrono::NaiveDate;
+use shakmaty::Chess;
+
 use super::{
     options::Options,
+    players,
     sources::{PersonsGame, Sources, Time, Whose},
+    stored,
     task::Control,
     workbench::Workbench,
 };
 use crate::{
     analysis::settings::{self, DEFAULT_TIME_CONTROL},
-    chess::{side::Side, time_control::TimeControl, tree::Tree},
-    error::{Result, refuse},
-    human::Player,
+    chess::{
+        pgn::{Game, Node},
+        side::Side,
+        time_control::TimeControl,
+        tree::Tree,
+    },
+    error::Result,
+    human::{Player, scale::Rating},
     input::unusual::Interest,
+    library::{GameFacts, GameMoves},
     study::{ratings::Conditions, repertoire::Opponent},
 };
 
 /// No position recurs much later in a game.
 const BOOK_PLIES: usize = 40;
 /// Their rating and clock are those that are usual in so many of their latest games.
-const LATEST_GAMES: usize = 20;
+pub(super) const LATEST_GAMES: usize = 20;
 
 #[derive(Clone, Default)]
 pub(crate) struct OpponentRequest {
@@ -33,35 +44,99 @@ pub(crate) struct OpponentRequest {
 struct Gathered {
     /// Of the games in which they had the colour that they will have against us.
     tree: Tree,
-    latest: BTreeMap<Time, Conditions>,
+    conditions: Vec<Conditions>,
 }
 
 impl Gathered {
-    fn add(&mut self, game: PersonsGame, theirs: Side) {
-        let record = &game.found.record;
-        if game.side.is_none_or(|side| side == theirs) {
-            let day = game.time.day.map(|day| day.0);
-            self.tree.add_game(&record.game, day, BOOK_PLIES);
+    fn add(
+        &mut self,
+        game: &Game,
+        day: Option<NaiveDate>,
+        facts: Option<&GameFacts>,
+        theirs: Side,
+    ) {
+        if facts.is_none_or(|facts| facts.side == theirs) {
+            self.tree.add_game(game, day, BOOK_PLIES);
         }
-        if let Some(side) = game.side {
-            self.latest.insert(game.time, Conditions::of(record, side));
-            if self.latest.len() > LATEST_GAMES {
-                self.latest.pop_first();
-            }
-        }
+        self.conditions.extend(facts.map(Conditions::of));
     }
+}
+
+/// Enough of a kept game to count its moves and its result.
+fn as_game(kept: &GameMoves) -> Game {
+    let mut game = Game::at(Chess::new());
+    game.main_line.nodes = Node::all(&Vec::from_iter(
+        stored::read_line(&game.start, &kept.moves).take(BOOK_PLIES),
+    ));
+    let whites = kept
+        .facts
+        .score
+        .map(|score| kept.facts.side.colour().fold_wb(score, 1.0 - score));
+    game.result = whites.map(|score| ["0-1", "1/2-1/2", "1-0"][(2.0 * score) as usize % 3]);
+    game
 }
 
 impl OpponentRequest {
     pub(crate) fn check(&self) -> Result<()> {
-        if self.name.is_some() && self.games.list.is_empty() {
-            refuse!("an opponent's name needs games to be found in");
-        }
         self.whose().map(drop)
+    }
+
+    /// Without games, the name is that of a player of the library.
+    pub(crate) fn is_given(&self) -> bool {
+        self.name.is_some() || !self.games.list.is_empty()
     }
 
     fn whose(&self) -> Result<Whose> {
         Whose::named(self.name.as_deref(), "opponent")
+    }
+
+    /// With the person's name and what the user has said of their rating. Their games' conditions have the oldest first.
+    async fn gather(
+        &self,
+        theirs: Side,
+        workbench: &Workbench,
+        control: &Control,
+    ) -> Result<(Gathered, Option<String>, Option<Rating>)> {
+        let mut gathered = Gathered::default();
+        if self.is_given() && self.games.list.is_empty() {
+            let missing = "an opponent's name needs games to be found in";
+            let player =
+                players::in_place_of(missing, &workbench.library, self.name.as_deref()).await?;
+            for game in players::all_games(
+                &player,
+                &self.games.filters,
+                Interest::Openings,
+                workbench,
+                control,
+            )
+            .await?
+            {
+                gathered.add(
+                    &as_game(&game.line),
+                    game.line.facts.date(),
+                    Some(&game.line.facts),
+                    theirs,
+                );
+            }
+            return Ok((gathered, Some(player.name), player.profile.rating));
+        }
+        let games = (self.games)
+            .games_of(self.whose()?, Interest::Openings, workbench, control)
+            .await?;
+        let add = move |(gathered, times): &mut (Gathered, Vec<Time>), game: PersonsGame| {
+            gathered.add(
+                &game.found.record.game,
+                game.time.day.map(|day| day.0),
+                game.facts().as_ref(),
+                theirs,
+            );
+            times.extend(game.side.map(|_| game.time));
+        };
+        let (mut gathered, times) = games.fold(control, (gathered, Vec::new()), add).await?;
+        gathered.conditions = BTreeMap::from_iter(times.into_iter().zip(gathered.conditions))
+            .into_values()
+            .collect();
+        Ok((gathered, games.name, None))
     }
 
     /// Reads the games. We play `side`. A rating or a clock in the options comes before that of
@@ -74,12 +149,15 @@ impl OpponentRequest {
         control: &Control,
     ) -> Result<Opponent> {
         let theirs = side.other();
-        let choosing = (self.games).games_of(self.whose()?, Interest::Openings, workbench, control);
-        let games = choosing.await?;
-        let add = move |gathered: &mut Gathered, game| gathered.add(game, theirs);
-        let gathered = games.fold(control, Gathered::default(), add).await?;
-
-        let usual = Conditions::usual(&Vec::from_iter(gathered.latest.into_values()));
+        let (gathered, name, told) = self.gather(theirs, workbench, control).await?;
+        let options = &options.clone().with_rating(options.given_rating().or(told));
+        let usual = Conditions::usual(
+            gathered
+                .conditions
+                .rchunks(LATEST_GAMES)
+                .next()
+                .unwrap_or_default(),
+        );
         let defaults = workbench.with_defaults(options)?;
         let clock = (options.time_control.or(usual.clock)).or(defaults.time_control);
         let notes = &control.notes;
@@ -97,18 +175,18 @@ impl OpponentRequest {
                 player
             }
         };
-        if games.name.is_some() && usual.rating.is_none() && options.rating.is_none() {
+        if name.is_some() && usual.rating.is_none() && options.rating.is_none() {
             let stand_in = player.own_rating();
             notes.warn(format!(
                 "The games give no rating, so {stand_in} stands in for it."
             ));
         }
         let opponent = Opponent {
-            name: games.name,
+            name,
             player,
             games: Arc::new(gathered.tree),
         };
-        if !self.games.list.is_empty() && !opponent.has_enough_games() {
+        if self.is_given() && !opponent.has_enough_games() {
             notes.warn(too_few_games(&opponent, theirs));
         }
         Ok(opponent)

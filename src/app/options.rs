@@ -66,6 +66,7 @@ pub struct Options {
     pub human_model: Option<String>,
     /// Front ends give `rating` on other scales too.
     pub(crate) rating_scale: RatingScale,
+    pub(crate) library: Option<PathBuf>,
     pub(crate) metrics: bool,
     pub(crate) likely: bool,
 }

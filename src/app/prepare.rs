@@ -1,8 +1,11 @@
 //! The task of preparing against an opponent.
 
+use std::sync::Arc;
+
 use super::{
     opponent::OpponentRequest,
     options::Options,
+    players::{self, repertoires},
     repertoire,
     sources::Sources,
     study::{Found, POSITION_BYTES, Study, StudyRequest},
@@ -11,9 +14,10 @@ use super::{
 };
 use crate::{
     analysis::Analyser,
-    chess::{line::Line, side::Side},
+    chess::{line::Line, repertoire::Repertoire, side::Side},
     engine::evaluator::Work,
     error::{Result, refuse},
+    library::Member,
     note::setting,
     report::prepare::Scouted,
     study::{
@@ -32,6 +36,9 @@ pub(crate) struct PrepareRequest {
     pub size: usize,
     pub max_loss: f64,
     pub repertoire: Sources,
+    /// Without files, we keep the repertoire of this player of the library, or of its only one.
+    pub player: Option<String>,
+    pub no_repertoire: bool,
     pub opponent: OpponentRequest,
 }
 
@@ -39,6 +46,40 @@ pub(crate) struct Prepare {
     analyser: Analyser,
     goal: Goal,
     opponent: Opponent,
+}
+
+impl PrepareRequest {
+    async fn kept(&self, workbench: &Workbench, control: &Control) -> Result<Arc<Repertoire>> {
+        if self.no_repertoire || !self.repertoire.list.is_empty() {
+            return repertoire::read(&self.repertoire, Some(self.side), workbench, control).await;
+        }
+        let we =
+            players::if_any(&workbench.library, self.player.as_deref(), &control.notes).await?;
+        let is_opponent = |one: &Member| {
+            self.opponent
+                .name
+                .as_ref()
+                .is_some_and(|name| one.is_called(name))
+        };
+        let Some(we) = we.filter(|one| self.player.is_some() || !is_opponent(one)) else {
+            return Ok(Arc::default());
+        };
+        let kept = Arc::clone(
+            repertoires::current(&we, workbench, control)
+                .await?
+                .get(self.side),
+        );
+        // Lines that the repertoire does not have are prepared from nothing.
+        if !kept.has(self.given.end_position()) {
+            return Ok(Arc::default());
+        }
+        control.notes.warn(format!(
+            "The plan keeps {}'s repertoire. For one from nothing, give {}.",
+            we.name,
+            setting("no_repertoire")
+        ));
+        Ok(kept)
+    }
 }
 
 impl StudyRequest for PrepareRequest {
@@ -73,7 +114,7 @@ impl StudyRequest for PrepareRequest {
         workbench: &Workbench,
         control: &Control,
     ) -> Result<Prepare> {
-        let kept = repertoire::read(&self.repertoire, Some(self.side), workbench, control).await?;
+        let kept = self.kept(workbench, control).await?;
         if kept.positions() > 0 && !kept.has(self.given.end_position()) {
             let note = "The repertoire does not have the position after the given moves.";
             control.notes.warn(note);

@@ -3,9 +3,11 @@
 
 use super::{options::Options, task::Control, workbench::Workbench};
 use crate::{
-    analysis::Analyser,
-    engine::evaluator::Work,
+    analysis::{Analyser, METHOD, settings::Settings},
+    engine::evaluator::{Limit, Work},
     error::Result,
+    library::MadeBy,
+    metric::classify::Scale,
     report::format::{Report, WithNotes},
 };
 
@@ -57,6 +59,36 @@ pub(crate) trait Found: Report + Send + Sync + 'static {
     fn homework(&self) -> Option<String> {
         None
     }
+}
+
+/// What is stored with a result, to say how it came about.
+pub(crate) async fn made_by(analyser: &Analyser) -> Result<MadeBy> {
+    let Settings {
+        limit,
+        exhaustive,
+        thresholds,
+        ..
+    } = &analyser.settings;
+    let search = match limit {
+        Limit::Depth(depth) => format!("depth {depth}"),
+        Limit::Nodes(nodes) => format!("{nodes} nodes"),
+        Limit::Milliseconds(time) => format!("{time} ms"),
+    };
+    let unit = if thresholds.scale == Scale::Pawns {
+        "pawns"
+    } else {
+        "points"
+    };
+    let (ok, bad, model) = (
+        thresholds.ok,
+        thresholds.bad,
+        analyser.human_model.identity().await?,
+    );
+    Ok(MadeBy {
+        engine: analyser.evaluator.name().await?.0,
+        search: search + if *exhaustive { ", exhaustive" } else { "" },
+        method: format!("analysis {METHOD}, {model}, ok under {ok} and bad from {bad} {unit}"),
+    })
 }
 
 pub(crate) async fn run<S: Study>(study: S, control: &Control) -> Result<WithNotes<S::Found>> {

@@ -8,6 +8,7 @@ use crate::{
     analysis::Requester,
     engine::evaluator::Client,
     error::{Error, Result},
+    library::Library,
     note::{Naming, Note, Notes},
 };
 
@@ -114,9 +115,18 @@ impl Control {
 }
 
 /// Does work that would hold up the runtime on a thread of its own.
-pub(super) async fn blocking<T: Send + 'static>(
+pub(crate) async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
     let ended = tokio::task::spawn_blocking(work).await;
     ended.unwrap_or_else(|cause| Err(Error::Io(cause.to_string())))
+}
+
+/// The same for work on the library, which may wait for the disk or for another process.
+pub(crate) async fn in_library<T: Send + 'static>(
+    library: &Library,
+    work: impl FnOnce(&Library) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let library = library.clone();
+    blocking(move || work(&library)).await
 }

@@ -16,6 +16,7 @@ use crate::{
     },
     error::{Error, Result},
     human::{COVERED_RATINGS, embedded::Embedded, model::HumanModel, scale::Rating},
+    library::Library,
     note::{Kind, Note, Notes},
     tables::{self, WithTables},
 };
@@ -28,6 +29,7 @@ type EngineChoice = (Option<String>, Vec<(String, String)>);
 pub(crate) struct Workbench {
     /// They choose the config, the cache, the tables and the number of cores.
     options: Options,
+    pub library: Library,
     shared: OnceLock<Result<Shared>>,
     engines: Mutex<BTreeMap<EngineChoice, Engine>>,
     human_models: Mutex<BTreeMap<String, Arc<Maia>>>,
@@ -91,6 +93,7 @@ fn rating_warning(options: &Options) -> Option<Note> {
 impl Workbench {
     pub(crate) fn new(options: Options) -> Self {
         Self {
+            library: Library::new(options.library.as_deref()),
             options,
             shared: OnceLock::new(),
             engines: Mutex::default(),

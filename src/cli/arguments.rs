@@ -1,6 +1,6 @@
 //! The flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, builder::TypedValueParser};
 
@@ -13,6 +13,7 @@ use crate::{
     error::{Error, Result, refuse},
     human::scale::Rating,
     input::clock,
+    library::Library,
     metric::classify::Scale,
     note::Notes,
 };
@@ -79,6 +80,18 @@ impl EngineFlags {
 }
 
 #[derive(Args)]
+pub(super) struct LibraryFlag {
+    /// Keep players and their progress in this file [default: one in the user's data directory]
+    #[arg(
+        id = "library",
+        long = "library",
+        value_name = "FILE",
+        env = "LINE_SHARPNESS_LIBRARY"
+    )]
+    pub file: Option<PathBuf>,
+}
+
+#[derive(Args)]
 pub(super) struct AnalysisFlags {
     #[command(flatten)]
     engine: EngineFlags,
@@ -103,6 +116,8 @@ pub(super) struct AnalysisFlags {
     /// Neither read nor write the cache
     #[arg(long)]
     no_cache: bool,
+    #[command(flatten)]
+    library: LibraryFlag,
     /// A move that loses less is ok [default: 0.5, or 5 with --scale win]
     #[arg(
         long,
@@ -155,7 +170,10 @@ impl AnalysisFlags {
 
     /// The files that a command reads, with those that these flags name.
     pub(super) fn inputs(&self, files: &[PathBuf]) -> Vec<PathBuf> {
-        let named = self.cache.iter().chain(&self.engine.config);
+        let library = Library::new(self.library.file.as_deref())
+            .path()
+            .map(Path::to_owned);
+        let named = self.cache.iter().chain(&self.engine.config).chain(&library);
         files.iter().chain(named).cloned().collect()
     }
 
@@ -194,6 +212,7 @@ impl AnalysisFlags {
             exhaustive: self.exhaustive,
             cache: self.cache.clone(),
             no_cache: self.no_cache,
+            library: self.library.file.clone(),
             ok: self.ok,
             bad: self.bad,
             scale: self.scale,

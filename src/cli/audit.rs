@@ -21,9 +21,12 @@ use crate::{
 #[derive(Args)]
 #[command(mut_args(with_usual_rating))]
 pub(super) struct Arguments {
-    /// The repertoire: one game, chapters, or several files
-    #[arg(required = true, value_name = "FILE")]
+    /// The repertoire: one game, chapters, or several files [default: the player's, from the library]
+    #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Whose repertoire it is [default: the library's only player, if no file is named]
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
     /// The side that we play [default: the one that the Orientation tags or the moves show]
     #[arg(long, value_parser = side())]
     side: Option<Side>,
@@ -54,6 +57,7 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
     let request = AuditRequest {
         repertoire: (opponent.sources).unfiltered(&arguments.files, notation)?,
         side: arguments.side,
+        player: arguments.player.clone(),
         my_rating: arguments.my_rating,
         after: arguments.after.clone().unwrap_or_default(),
         opponent: opponent.request(notation)?,

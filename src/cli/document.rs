@@ -89,6 +89,12 @@ impl Outputs {
         }
     }
 
+    /// For a command that writes no file.
+    pub(super) fn printing(json: bool) -> Self {
+        let format = if json { Format::Json } else { Format::Text };
+        Self::new(Some(format), &ForceFlag { force: false }, &[])
+    }
+
     /// Adds the file that the setting `key` names, if it names one.
     pub(super) fn add(
         &mut self,

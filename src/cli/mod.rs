@@ -20,6 +20,7 @@ mod opponent;
 mod output;
 mod perft;
 mod play;
+mod players;
 mod prepare;
 mod progress;
 mod queens;
@@ -31,6 +32,7 @@ mod sources;
 mod study;
 mod terminal;
 mod uci;
+mod update;
 
 use std::process::ExitCode;
 
@@ -69,7 +71,11 @@ enum Command {
     Audit(audit::Arguments),
     /// Compare a player's games with their peers', and say what to work on
     Review(review::Arguments),
-    /// Practise homework or a repertoire in the terminal
+    /// Say once who you are, and see where you stand; also for pupils and opponents
+    Players(players::Arguments),
+    /// Fetch and review a player's new games, and say what is due
+    Update(update::Arguments),
+    /// Practise what is due today, or a file of homework or a repertoire
     Drill(drill::Arguments),
     /// Analyse games, repertoires or positions, from files or from Lichess and chess.com
     Batch(batch::Arguments),
@@ -115,6 +121,8 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Prepare(arguments)) => exit::block_on(prepare::run(arguments)),
         Some(Command::Audit(arguments)) => exit::block_on(audit::run(arguments)),
         Some(Command::Review(arguments)) => exit::block_on(review::run(arguments)),
+        Some(Command::Players(arguments)) => exit::until_interrupted(players::run(arguments)),
+        Some(Command::Update(arguments)) => exit::block_on(update::run(arguments)),
         Some(Command::Drill(arguments)) => exit::until_interrupted(drill::run(arguments)),
         Some(Command::Batch(arguments)) => exit::block_on(batch::run(arguments)),
         Some(Command::Merge(arguments)) => exit::until_interrupted(merge::run(arguments)),

@@ -12,8 +12,8 @@ pub(super) struct OpponentFlags {
     /// Games to expect moves from: a file, -, lichess:NAME or chesscom:NAME; may be repeated
     #[arg(long, value_name = "SOURCE", help_heading = "Games")]
     pub games: Vec<PathBuf>,
-    /// Count only this player's moves, and take their rating and clock [default: a site's user, or the name in nearly every game]
-    #[arg(long, value_name = "NAME", help_heading = "Games", requires = "games")]
+    /// Count only this player's moves, and take their rating and clock; without --games, a player of the library [default: a site's user, or the name in nearly every game]
+    #[arg(long, value_name = "NAME", help_heading = "Games")]
     opponent: Option<String>,
     #[command(flatten)]
     pub sources: SourceFlags,

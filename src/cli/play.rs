@@ -142,10 +142,7 @@ async fn set_up(
     else {
         return Ok(None);
     };
-    if !(games.games.list.is_empty()
-        || white.is_a_model_of_a_person()
-        || black.is_a_model_of_a_person())
-    {
+    if games.is_given() && !white.is_a_model_of_a_person() && !black.is_a_model_of_a_person() {
         return Err(Error::Input(
             "--games is for a player such as human:1500, or human:auto".to_owned(),
         )
@@ -191,10 +188,10 @@ async fn seat_both(
             .await?
             .map(|black| [white, black]));
     }
-    let computer = if games.games.list.is_empty() {
-        "builtin"
-    } else {
+    let computer = if games.is_given() {
         "human:auto"
+    } else {
+        "builtin"
     };
     let opponent_of = |other: &str| {
         if other.eq_ignore_ascii_case("human") {

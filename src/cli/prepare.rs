@@ -40,6 +40,12 @@ pub(super) struct Arguments {
     /// Keep the moves of this repertoire, and add to them
     #[arg(long, value_name = "FILE")]
     repertoire: Vec<PathBuf>,
+    /// Keep the repertoire of this player of the library [default: its only one]
+    #[arg(long, value_name = "NAME", conflicts_with = "repertoire")]
+    player: Option<String>,
+    /// Keep no repertoire, even if the library has one
+    #[arg(long, conflicts_with_all = ["repertoire", "player"])]
+    no_repertoire: bool,
     #[command(flatten)]
     document: DocumentFlags,
     #[command(flatten)]
@@ -59,12 +65,14 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         side: arguments.side,
         size: arguments.size,
         max_loss: arguments.max_loss,
+        player: arguments.player.clone(),
+        no_repertoire: arguments.no_repertoire,
         repertoire: (opponent.sources).unfiltered(&arguments.repertoire, notation)?,
         opponent: opponent.request(notation)?,
     };
     let inputs = [&arguments.repertoire[..], &opponent.games].concat();
     let mut outputs = document.outputs(&arguments.analysis.inputs(&inputs))?;
     let workbench = Workbench::new(arguments.analysis.options()?);
-    outputs.shows_aside = !opponent.games.is_empty();
+    outputs.shows_aside = request.opponent.is_given();
     run.study(request, &workbench, outputs).await
 }

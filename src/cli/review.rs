@@ -12,7 +12,10 @@ use super::{
     sources::{NotationFlag, SourceFlags},
     study::Run,
 };
-use crate::app::{Workbench, review::ReviewRequest};
+use crate::{
+    app::{Workbench, review::ReviewRequest},
+    chess::side::BySide,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,12 +25,18 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES, mut_args(for_a_review))]
 pub(super) struct Arguments {
-    /// A file of games, -, lichess:NAME or chesscom:NAME
-    #[arg(value_name = "SOURCE", required = true)]
+    /// A file of games, -, lichess:NAME or chesscom:NAME [default: the player's, from the library]
+    #[arg(value_name = "SOURCE")]
     games: Vec<PathBuf>,
     /// Whose games to review [default: the name that is in nearly every game]
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
+    /// Say where their games with White left this repertoire; may be repeated
+    #[arg(long, value_name = "FILE")]
+    white: Vec<PathBuf>,
+    /// The same for Black
+    #[arg(long, value_name = "FILE")]
+    black: Vec<PathBuf>,
     /// Also write their mistakes as puzzles, for `drill` or a Lichess study (import them as
     /// "Interactive lesson", with the orientation "Automatic")
     #[arg(long, value_name = "FILE")]
@@ -57,8 +66,17 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
     let request = ReviewRequest {
         games: (arguments.sources).sources(&arguments.games, &arguments.notation)?,
         player: arguments.player,
+        repertoires: BySide {
+            white: arguments
+                .sources
+                .unfiltered(&arguments.white, &arguments.notation)?,
+            black: arguments
+                .sources
+                .unfiltered(&arguments.black, &arguments.notation)?,
+        },
     };
-    let mut outputs = document.outputs(&arguments.analysis.inputs(&arguments.games))?;
+    let inputs = [arguments.games, arguments.white, arguments.black].concat();
+    let mut outputs = document.outputs(&arguments.analysis.inputs(&inputs))?;
     outputs.add_homework(arguments.homework.as_deref())?;
     let workbench = Workbench::new(arguments.analysis.batch_options());
     run.study(request, &workbench, outputs).await

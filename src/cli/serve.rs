@@ -30,7 +30,7 @@ pub(super) struct Arguments {
     /// Open the page in your browser
     #[arg(long)]
     open: bool,
-    /// Keep the drills' progress in this file [default: one in the user's data directory]
+    /// Keep the progress of files' drills in this file [default: in the library]
     #[arg(long, value_name = "FILE")]
     progress: Option<PathBuf>,
     /// Require the bearer token in this file; needed beyond loopback

@@ -28,9 +28,16 @@ pub(super) struct SourceFlags {
     /// Only games from this day on, such as 2024-03-09, 2024-03 or 2024
     #[arg(long, value_name = "DATE", help_heading = "Games")]
     since: Option<Day>,
+    #[command(flatten)]
+    reading: ReadingFlags,
+}
+
+/// What holds for a source at any time.
+#[derive(Args)]
+pub(super) struct ReadingFlags {
     /// Only games at these speeds: bullet, blitz, rapid or classical, with commas between
     #[arg(long, help_heading = "Games", value_delimiter = ',')]
-    speed: Vec<Speed>,
+    pub speed: Vec<Speed>,
     /// Whether a game's bare clock, such as 90+30, starts with seconds or minutes [default: as people play it]
     #[arg(long, value_name = "UNIT", help_heading = "Games")]
     clock_unit: Option<ClockUnit>,
@@ -40,6 +47,17 @@ pub(super) struct SourceFlags {
     /// What a file that is not UTF-8 is written in, such as windows-1251 [default: told from the words]
     #[arg(long, value_name = "NAME", help_heading = "Games")]
     encoding: Option<LegacyEncoding>,
+}
+
+impl ReadingFlags {
+    pub(super) fn assumptions(&self, notation: &NotationFlag) -> Assumptions {
+        Assumptions {
+            language: notation.language,
+            clock_unit: self.clock_unit,
+            rating_scale: self.rating_scale,
+            encoding: self.encoding,
+        }
+    }
 }
 
 impl SourceFlags {
@@ -59,18 +77,13 @@ impl SourceFlags {
             filters: Filters {
                 last: self.last,
                 since: self.since,
-                speeds: self.speed.iter().copied().collect(),
+                speeds: self.reading.speed.iter().copied().collect(),
             },
-            assumptions: Assumptions {
-                language: notation.language,
-                clock_unit: self.clock_unit,
-                rating_scale: self.rating_scale,
-                encoding: self.encoding,
-            },
+            assumptions: self.reading.assumptions(notation),
         })
     }
 }
 
-fn count(text: &str) -> Result<NonZeroU32, &'static str> {
+pub(super) fn count(text: &str) -> Result<NonZeroU32, &'static str> {
     text.parse().map_err(|_| "give a whole number from 1 up")
 }

@@ -4,7 +4,7 @@ use chrono::{Datelike, NaiveTime};
 use sha2::{Digest, Sha256};
 use shakmaty::CastlingMode;
 
-use super::{day::Day, names::Name, record::Record, tags::Tags};
+use super::{day::Day, names::Name, record::Record, records::own_games, tags::Tags};
 use crate::chess::{fen, side::Side};
 
 /// So many plies are not played twice by chance.
@@ -47,6 +47,12 @@ impl Identity {
             result: record.result(),
             names: tags.names().map(|name| name.map(super::roster::spelling)),
         }
+    }
+
+    /// Of a game that this program wrote.
+    pub(crate) fn of_pgn(pgn: &str, day: Option<Day>) -> Option<Self> {
+        let record = own_games(pgn).ok()?.pop()?;
+        Some(Self::of(&record, &Tags(record.game.tags.clone()), day))
     }
 
     /// It stays the same from one run to the next, and from one export of the game to another.

@@ -27,7 +27,7 @@ pub(crate) mod unusual;
 pub(crate) use self::{
     day::Day,
     record::{RawRecord, Record},
-    records::{Assumptions, Records},
+    records::{Assumptions, Records, own_games},
 };
 
 #[cfg(test)]

@@ -263,13 +263,25 @@ impl Record {
     }
 
     /// `None` if the game has none.
-    pub(super) fn result(&self) -> Option<&'static str> {
+    pub(crate) fn result(&self) -> Option<&'static str> {
         let tagged = self.field("Result").and_then(pgn::result::named);
         self.game
             .result
             .into_iter()
             .chain(tagged)
             .find(|&result| result != "*")
+    }
+
+    /// The game, with a table's columns as its tags.
+    pub(crate) fn with_fields_as_tags(&self) -> Game {
+        let mut game = self.game.clone();
+        if self.fields != game.tags {
+            // chess.js reads no quote in a tag, even an escaped one.
+            let tags = (self.fields.iter())
+                .map(|(name, value)| (pgn::tag_name_for(name), value.replace('"', "'")));
+            game.tags.extend(tags);
+        }
+        game
     }
 
     /// What a person would call it.

@@ -8,7 +8,7 @@ use super::{
     clock::ClockUnit,
     content::Content,
     file,
-    record::{Conventions, RawRecord},
+    record::{Conventions, RawRecord, Record},
 };
 use crate::{
     chess::{dialect::Letters, language::Language},
@@ -101,6 +101,20 @@ impl<'a> Records<'a> {
             record.conventions = self.conventions;
         }
     }
+}
+
+/// The games of PGN that this program wrote.
+pub(crate) fn own_games(pgn: &str) -> Result<Vec<Record>, Error> {
+    let english = Assumptions {
+        language: Some(Language::English),
+        ..Assumptions::default()
+    };
+    let records = Records::open(pgn.as_bytes(), "a kept game", english, &Notes::default())?;
+    let read = |raw: RawRecord| {
+        raw.read(false)
+            .map_err(|fault| Error::Io(format!("a kept game cannot be read: {}", fault.cause)))
+    };
+    records.map(read).collect()
 }
 
 impl Iterator for Records<'_> {

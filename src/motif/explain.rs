@@ -52,9 +52,11 @@ pub(crate) fn explain(mistake: &Mistake) -> Reason {
         .map(|line| line.followed_on(mistake.evidence));
     (mistake.concrete(&refutation, &better))
         .or_else(|| {
-let pawn = mistake.material(&refutation.settled(), &better.settled());
-mistake.case(&refutation, &better).reason(pawn.map(|(reason, _)| reason))
-})
+            let pawn = mistake.material(&refutation.settled(), &better.settled());
+            mistake
+                .case(&refutation, &better)
+                .reason(pawn.map(|(reason, _)| reason))
+        })
         .unwrap_or_else(|| mistake.outlook(&refutation))
         .with(mistake.missed_mate().map(|_| Theme::MissedMate))
         .with(mistake.throws_win().then_some(Theme::ThrowsWin))
@@ -121,10 +123,14 @@ impl Mistake<'_> {
             _ => (self.perpetual_check(refutation))
                 .or_else(|| quiet::gambit(&self.case(refutation, better)))
                 .or_else(|| {
-    let (reason, points) = self.material(&refutation.settled(), &better.settled())?;
-    let is_plain = matches!(reason.themes[0], Theme::HangsPiece | Theme::MissedCapture | Theme::MissedTactic);
-    (points >= SERIOUS || !is_plain || missed_mate.is_some()).then_some(reason)
-}),
+                    let (reason, points) =
+                        self.material(&refutation.settled(), &better.settled())?;
+                    let is_plain = matches!(
+                        reason.themes[0],
+                        Theme::HangsPiece | Theme::MissedCapture | Theme::MissedTactic
+                    );
+                    (points >= SERIOUS || !is_plain || missed_mate.is_some()).then_some(reason)
+                }),
         };
         reason.or_else(|| missed_mate.map(|moves| mate::missed(better, moves)))
     }
@@ -178,7 +184,7 @@ impl Mistake<'_> {
     }
 
     /// What the move loses or what it fails to win, whichever is more, with its points.
-fn material(&self, refutation: &Sequence, better: &Sequence) -> Option<(Reason, i32)> {
+    fn material(&self, refutation: &Sequence, better: &Sequence) -> Option<(Reason, i32)> {
         // By how many points the two lines differ at their ends.
         let difference = better.final_balance() + refutation.final_balance();
         let explains = |line: &Sequence| {
@@ -202,8 +208,10 @@ fn material(&self, refutation: &Sequence, better: &Sequence) -> Option<(Reason, 
 
         let is_serious = |gain: &Gain| gain.points >= SERIOUS;
         let owed = self.state.just_captured_on();
-        let allowed = |line, gain: Option<Gain>| Some((wording::allowed(line, gain?), gain?.points));
-        let overlooked = |gain: Option<Gain>| Some((wording::missed(better, gain?, owed), gain?.points));
+        let allowed =
+            |line, gain: Option<Gain>| Some((wording::allowed(line, gain?), gain?.points));
+        let overlooked =
+            |gain: Option<Gain>| Some((wording::missed(better, gain?, owed), gain?.points));
         allowed(refutation, lost.filter(is_serious))
             .or_else(|| allowed(&answer, given_back.filter(is_serious)))
             .or_else(|| overlooked(missed.filter(is_serious)))

@@ -153,14 +153,14 @@ fn pawn_file(line: &Sequence, promotion: Tactic) -> char {
 /// What changes hands, less even trades: "a knight", "the exchange" or "the queen for a rook".
 fn spoils(line: &Sequence, gain: Gain) -> String {
     // So late in a line, which men change hands is the engine's choice, and only their worth is sure.
-match gain.points {
-    _ if gain.ply <= LAST_SURE_PLY => {}
-    3..=4 => return "about a piece".to_owned(),
-    5..=6 => return "about a rook".to_owned(),
-    _ => return "material".to_owned(),
-}
-let square = line.moves[gain.ply].to();
-let recaptures = line.moves[gain.ply..]
+    match gain.points {
+        _ if gain.ply <= LAST_SURE_PLY => {}
+        3..=4 => return "about a piece".to_owned(),
+        5..=6 => return "about a rook".to_owned(),
+        _ => return "material".to_owned(),
+    }
+    let square = line.moves[gain.ply].to();
+    let recaptures = line.moves[gain.ply..]
         .iter()
         .take_while(|next| next.to() == square);
     let plies = (gain.ply + recaptures.count()).max(gain.ply + 2);

@@ -17,7 +17,7 @@ use crate::{
     text::printable,
 };
 
-const HELP: &str = "Type a move, such as Nf3 or g1f3, or else hint, show, board or quit.\n";
+const HELP: &str = "Type a move, such as Nf3 or g1f3, or else hint, show, drop, board or quit.\n";
 
 pub(crate) async fn run<C: Console>(
     training: &mut Training,
@@ -25,8 +25,13 @@ pub(crate) async fn run<C: Console>(
 ) -> Result<(), C::Stop> {
     let mut question = training.question().await?;
     if question.is_none() {
-        let summary = drill::summary(&training.summary());
-        return console.show(&format!("{summary} Add --all to practise anyway.\n"));
+        let summary = training.summary();
+        let advice = if summary.moves > 0 {
+            " Add --all to practise anyway."
+        } else {
+            ""
+        };
+        return console.show(&format!("{}{advice}\n", drill::summary(&summary)));
     }
     console.show(&format!("{}\n{HELP}", drill::summary(&training.summary())))?;
     while let Some(open) = &question {
@@ -72,6 +77,15 @@ async fn take_answers<C: Console>(
         let answer = match typed.to_lowercase().as_str() {
             "quit" | "exit" => break,
             "show" | "skip" => Ok(None),
+            "drop" if training.drop_question().await? => {
+                console.show(
+                    "This will not be asked again. A drill with --undrop brings it back.\n",
+                )?;
+                return Ok(ControlFlow::Continue(()));
+            }
+            "drop" => {
+                Err("A file of progress cannot hold that: drill without --progress.\n".to_owned())
+            }
             "help" | "?" => Err(HELP.to_owned()),
             "hint" => Err(drill::hint(training.hint()?) + "\n"),
             "board" => show(question, console).map(|()| Err(String::new()))?,

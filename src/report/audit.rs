@@ -5,7 +5,7 @@ use shakmaty::{Chess, Move};
 
 use super::{
     annotation,
-    document::{Document, Entry, List, Section, Viewer},
+    document::{Addition, Document, Entry, List, Section, Viewer},
     format::Report,
     json,
     lines::{beginning, numbered},
@@ -51,13 +51,15 @@ impl Report for Audit {
         ];
         if !outside.is_empty() {
             let outside = List::first_of(outside.iter().map(|one| entries.gap(one)));
-            sections.push(section("First moves outside its scope", "", outside));
+            sections.push(section("First moves outside its scope", "", outside).into_detail());
         }
         let coverage = (self.parts.len() == 1).then(|| repertoire::coverage(&self.parts[0].tree));
         Document {
             title: title(&self.parts[0]),
             lead: lead(self).into_iter().chain(coverage.flatten()).collect(),
             viewer: Some(entries.viewer),
+            rating: Some(self.opponent.player.rating),
+            side: Some(self.parts[0].tree.side),
             sections,
             ..Document::default()
         }
@@ -163,12 +165,21 @@ impl<'a> Entries<'a> {
                 .into_iter()
                 .map(|(part, one, verdict)| {
                     let (paths, how_often) = (self.paths(part), self.how_often(part, one.reach()));
-                    paths.mistake_on_board(
+                    let better = Addition::new(
+                        paths.side,
+                        &paths.before_last(&one.path()),
+                        &[verdict.best().legal],
+                    );
+                    let entry = paths.mistake_on_board(
                         (&mut self.viewer, part),
                         &one.path(),
                         verdict,
                         &how_often,
-                    )
+                    );
+                    Entry {
+                        addition: Some(better),
+                        ..entry
+                    }
                 }),
         )
     }
@@ -187,9 +198,11 @@ impl<'a> Entries<'a> {
         let paths = self.paths(gap.part);
         let answer = gap.answer.first();
         let addition = gap.path.last().zip(answer).map(|(&reply, &answer)| {
-            let before = paths.before_last(&gap.path);
-            let moves = continuation::sans(&before, [reply, answer]);
-            format!("{} {}", fen::write(&before), moves.join(" "))
+            Addition::new(
+                self.parts[gap.part].tree.side,
+                &paths.before_last(&gap.path),
+                &[reply, answer],
+            )
         });
         let link = (self.viewer).link(gap.part, &gap.path, &arrows(answer), beginning(&gap.answer));
         let entry = Entry::new(paths.named(&gap.path))

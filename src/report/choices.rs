@@ -17,6 +17,8 @@ pub(crate) struct Choices {
     turn: Side,
     /// How the game has ended, if it has.
     ending: Option<String>,
+    /// The last named position that the line passed, such as "C33 King's Gambit Accepted".
+    opening: Option<String>,
     /// The square of a king in check.
     check: Option<String>,
     legal: Vec<Choice>,
@@ -75,6 +77,9 @@ impl Choices {
                     state.draw_reason().unwrap_or("stalemate")
                 )),
             },
+            opening: state
+                .opening()
+                .map(|opening| format!("{} {}", opening.eco, opening.name)),
             check: king
                 .filter(|_| position.is_check())
                 .map(|king| king.to_string()),

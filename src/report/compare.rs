@@ -310,6 +310,7 @@ impl Comparison {
             blocks.push(Block::List(positions.cut_in_text_at(1)));
         }
         Section {
+            is_detail: false,
             id: format!("line-{number}"),
             heading: format!("{number}) {}", self.label(one)),
             viewer: Some(viewer),

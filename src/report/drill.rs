@@ -19,14 +19,26 @@ const HOUR: i64 = 3600;
 pub(crate) fn summary(summary: &DrillSummary) -> String {
     let AnswerCounts { right, missed } = summary.answers;
     let score = (right + missed > 0).then(|| format!("{right} right, {missed} missed. "));
-    let hours = summary.wait.map(|wait| (wait + HOUR - 1) / HOUR);
-    let outlook = match (summary.due, hours) {
-        (0, Some(..=1)) => "Nothing is due. Come back in an hour.".to_owned(),
-        (0, Some(hours @ ..48)) => format!("Nothing is due. Come back in {hours} hours."),
-        (0, Some(hours)) => format!("Nothing is due. Come back in {} days.", (hours + 12) / 24),
-        (due, _) => format!("Moves that are new or due: {due} of {}.", summary.moves),
+    let outlook = match summary.due {
+        0 if summary.later > 0 => format!(
+            "That is enough for one sitting. {} more are due: begin again for those.",
+            summary.later
+        ),
+        0 if summary.moves == 0 => "There is nothing to practise yet.".to_owned(),
+        0 => nothing_due(summary.wait),
+        due => format!("Moves that are new or due: {due} of {}.", summary.moves),
     };
     score.unwrap_or_default() + &outlook
+}
+
+/// `wait` is in seconds.
+pub(super) fn nothing_due(wait: Option<i64>) -> String {
+    match wait.map(|wait| (wait + HOUR - 1) / HOUR) {
+        None => "Nothing is due.".to_owned(),
+        Some(..=1) => "Nothing is due. Come back in an hour.".to_owned(),
+        Some(hours @ ..48) => format!("Nothing is due. Come back in {hours} hours."),
+        Some(hours) => format!("Nothing is due. Come back in {} days.", (hours + 12) / 24),
+    }
 }
 
 /// What the player is to do.

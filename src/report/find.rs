@@ -161,6 +161,7 @@ fn section(findings: &Findings, rank: usize, found: &FoundLine) -> Option<Sectio
     let (viewer, table) = game.finish();
     let method = Block::paragraph(words::method(plies[0].analysis));
     Some(Section {
+        is_detail: false,
         id: format!("record-{rank}"),
         heading: format!("{rank}) {}", moves(found)),
         viewer: Some(viewer),

@@ -149,17 +149,21 @@ pub(super) fn opening_in_words(opening: &Opening) -> Text {
     Text::from("The opening is ") + Text::strong(opening) + "."
 }
 
-fn sharpness(forecast: &Forecast) -> Text {
+pub(super) fn verdict(forecast: &Forecast) -> &'static str {
     let (index, error) = (forecast.index(), forecast.index_error());
-    let verdict = if (index - 1.0).abs() <= (2.0 * error).max(0.1) {
+    if (index - 1.0).abs() <= (2.0 * error).max(0.1) {
         "about as sharp as a usual game"
     } else if index > 1.0 {
         "sharper than a usual game"
     } else {
         "calmer than a usual game"
-    };
+    }
+}
+
+fn sharpness(forecast: &Forecast) -> Text {
+    let (index, error) = (forecast.index(), forecast.index_error());
     Text::from("It is ")
-        + Text::strong(verdict)
+        + Text::strong(verdict(forecast))
         + format!(
             ", with an index of {index:.2} ± {error:.2}: in {}, {:.2} mistakes are expected, where {:.2} are usual.",
             scope(forecast),
@@ -168,7 +172,7 @@ fn sharpness(forecast: &Forecast) -> Text {
         )
 }
 
-fn for_whom(forecast: &Forecast) -> String {
+pub(super) fn for_whom(forecast: &Forecast) -> String {
     let of = |side| *forecast.mistakes.get(side);
     let is_harder = |&side: &Side| {
         of(side) >= HARDER_SHARE * forecast.total()
@@ -186,7 +190,7 @@ fn for_whom(forecast: &Forecast) -> String {
     }
 }
 
-fn in_practice(forecast: &Forecast) -> String {
+pub(super) fn in_practice(forecast: &Forecast) -> String {
     let [now, then] = [forecast.chance_now, forecast.chance_then].map(percent);
     format!("White's winning chance is {now} by the engine, and {then} in practice.")
 }

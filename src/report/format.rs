@@ -17,6 +17,10 @@ pub(crate) enum Format {
     /// Only a result that is one table has it.
     #[cfg_attr(feature = "cli", value(skip))]
     Csv,
+    /// What the daemon's page draws, as JSON.
+    #[cfg_attr(feature = "cli", value(skip))]
+    #[cfg_attr(not(feature = "server"), expect(dead_code))]
+    Document,
 }
 
 /// Implementing this gives a study's result every format.
@@ -70,7 +74,8 @@ impl<Found: Report + ?Sized> WithNotes<Found> {
         };
         match format {
             Format::Text => terminal::document(&document(), look),
-            Format::Html => html::document(&document()),
+            Format::Html => html::document(&document().for_a_page()),
+            Format::Document => json::line(&document().for_a_page()),
             Format::Json if self.has_gap => json::as_incomplete(&self.found.json(notes)),
             Format::Json => self.found.json(notes),
             Format::Pgn => {

@@ -84,7 +84,7 @@ impl<'a> Mistake<'a> {
         )
     }
 
-    fn reason(self) -> String {
+    pub(super) fn reason(self) -> String {
         let why = self.verdict.why.as_ref();
         why.map_or(String::new(), |why| format!(" {}", why.text))
     }
@@ -99,7 +99,7 @@ impl<'a> Mistake<'a> {
     }
 
     /// The loss, with the evals from White's view and the mover's winning chance.
-    fn cost(self) -> String {
+    pub(super) fn cost(self) -> String {
         let scores = [self.verdict.best().score, self.verdict.score];
         let [best, own] = scores.map(|score| score.for_white(self.position.turn()));
         let [before, after] = scores.map(|score| winning_chance(score.eval()));

@@ -10,6 +10,7 @@ pub(crate) mod board;
 #[cfg(feature = "server")]
 pub(crate) mod choices;
 pub(crate) mod compare;
+mod departures;
 pub(crate) mod document;
 pub(crate) mod drill;
 pub(crate) mod find;
@@ -24,6 +25,7 @@ mod mistake_pgn;
 #[cfg(feature = "cli")]
 pub(crate) mod openings;
 mod phrases;
+pub(crate) mod player;
 pub(crate) mod playthrough;
 pub(crate) mod position;
 pub(crate) mod prepare;

@@ -82,12 +82,14 @@ impl<'a> Scouted<'a> {
         if let Some(habits) = self.habits {
             let theirs = Playthrough::titled(&Game::of(self.given), "Their games", side);
             viewer.games.push(theirs);
-            sections.push(what_they_play(habits, paths, viewer));
-            sections.push(weak_spots(habits, paths, viewer));
+            sections.push(what_they_play(habits, paths, viewer).into_detail());
+            sections.push(weak_spots(habits, paths, viewer).into_detail());
         }
         Document {
             title: self.title(),
             lead: vec![repertoire::basis(self.opponent, side)],
+            rating: Some(self.opponent.player.rating),
+            side: Some(side),
             sections,
             ..Document::default()
         }
@@ -101,7 +103,7 @@ impl Report for Prepared {
         let mut document = Scouted::of(self).document(&mut viewer);
         let sections = &mut document.sections;
         if self.habits.is_some() {
-            sections.push(repeated_mistakes(self, &mut viewer));
+            sections.push(repeated_mistakes(self, &mut viewer).into_detail());
         }
         sections.push(plan(self, &mut viewer));
         sections.push(traps(self, &mut viewer));

@@ -3,19 +3,21 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use shakmaty::Move;
+use shakmaty::{Chess, Move};
 
 use super::{
     choices::Choice,
+    forecast,
     lines::with_its_line,
-    mistake::loss_in_short,
+    mistake::{Mistake, loss_in_short},
     phrases::{out_of_100, percent},
     position::words::{self, Ply},
 };
 use crate::{
     analysis::{Analysis, RiskAtRating, Verdict},
-    chess::notation,
+    chess::{line::Line, notation},
     metric::classify::{Class, Counts},
+    study::forecast::Forecast,
 };
 
 #[derive(Serialize, JsonSchema)]
@@ -33,6 +35,9 @@ pub(crate) struct VerdictReport {
     peers: Option<String>,
     by_rating: Vec<RiskAtRating>,
     notes: Vec<String>,
+    /// The same in two parts.
+    circumstances: Vec<String>,
+    traps: Vec<Trap>,
     /// The best moves and the tempting ones, in UCI.
     arrows: Vec<(String, Class)>,
     /// Best first.
@@ -61,6 +66,9 @@ struct PlayedMove {
     /// A move that is not ok, but changes little in a decided game, is no mistake.
     is_mistake: bool,
     remark: String,
+    /// The start of the remark on a mistake, and what that costs.
+    headline: Option<String>,
+    cost: Option<String>,
     /// In points of winning chance, if it is a mistake.
     win_loss: f64,
     /// For a player who may still take a bad move back.
@@ -68,6 +76,70 @@ struct PlayedMove {
     /// Both start in the position, and are empty unless the move is a mistake.
     refutation: Vec<Choice>,
     better: Vec<Choice>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "BoardTrap")]
+struct Trap {
+    /// The tempting move, and its refutation.
+    line: Vec<Choice>,
+    class: Class,
+    chance: Option<String>,
+    reason: String,
+}
+
+/// A forecast, for the board that shows its position.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Outlook {
+    index: f64,
+    /// Such as "sharper than a usual game".
+    verdict: &'static str,
+    summary: String,
+    critical: Vec<CriticalPosition>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct CriticalPosition {
+    /// The moves from the forecast's position.
+    line: Vec<Choice>,
+    reach: String,
+    risk: String,
+    trap: Trap,
+    best: Choice,
+}
+
+impl Trap {
+    fn new(position: &Chess, trap: &Verdict, chance: Option<f64>) -> Self {
+        Self {
+            line: Choice::along(position, &with_its_line(trap)),
+            class: trap.class,
+            chance: chance.map(percent),
+            reason: Mistake::new(position, trap).reason().trim().to_owned(),
+        }
+    }
+}
+
+impl Outlook {
+    pub(crate) fn new(line: &Line, found: &Forecast) -> Self {
+        let critical = found.critical.iter().map(|one| CriticalPosition {
+            line: Choice::along(line.end_position(), &one.path[line.moves().len()..]),
+            reach: percent(one.reach),
+            risk: percent(one.risk),
+            trap: Trap::new(one.state.position(), &one.trap, Some(one.trap_chance)),
+            best: Choice::new(one.state.position(), one.trap.best().legal),
+        });
+        let (scope, total) = (forecast::scope(found), found.total());
+        Self {
+            index: found.index(),
+            verdict: forecast::verdict(found),
+            summary: format!(
+                "In {scope}, {total:.2} mistakes are expected. {} {}",
+                forecast::for_whom(found),
+                forecast::in_practice(found)
+            ),
+            critical: critical.collect(),
+        }
+    }
 }
 
 impl VerdictReport {
@@ -89,6 +161,13 @@ impl VerdictReport {
             peers: risk.map(|risk| format!("at {}", words::rating_of(risk))),
             by_rating: risk.map(|risk| risk.by_rating.clone()).unwrap_or_default(),
             notes: ply.observations().iter().map(ToString::to_string).collect(),
+            circumstances: ply.circumstances().collect(),
+            traps: analysis
+                .traps
+                .iter()
+                .take(words::TRAPS_NAMED)
+                .map(|trap| Trap::new(analysis.position(), trap, analysis.chance_of(trap.legal)))
+                .collect(),
             arrows: ply.arrows().into_iter().map(arrow).collect(),
             moves: (analysis.moves.iter().map(|one| Row::new(analysis, one))).collect(),
             played: played.as_ref().and_then(judged),
@@ -122,6 +201,8 @@ impl PlayedMove {
             row: Row::new(ply.analysis, verdict),
             is_mistake: verdict.is_mistake(),
             remark: ply.remark().unwrap_or_else(|| no_mistake(ply, verdict)),
+            headline: mistake.map(|one| one.headline().to_string()),
+            cost: mistake.map(|one| one.cost()),
             win_loss: mistake.map_or(0.0, |_| verdict.win_loss()),
             warning: (mistake.filter(|_| verdict.is_error())).map(|one| one.warning().to_string()),
             refutation: along(verdict),

@@ -24,28 +24,34 @@ impl<State: Sync, T: DeserializeOwned> FromRequest<State> for Body<T> {
     type Rejection = ApiError;
 
     async fn from_request(request: Request, _: &State) -> Result<Self, ApiError> {
-        let reading = to_bytes(request.into_body(), limits::BODY_BYTES);
-        let bytes = (tokio::time::timeout(limits::SLOW_CLIENT, reading).await)
-            .map_err(|_| ApiError::Timeout)?
-            .map_err(|cause| unreadable(&cause, limits::BODY_BYTES))?;
-        let json = match bytes
-            .strip_prefix("\u{FEFF}".as_bytes())
-            .unwrap_or(&bytes)
-            .trim_ascii()
-        {
-            [] => b"{}",
-            json @ [b'{', ..] => json,
-            _ => {
-                return Err(ApiError::BadRequest(
-                    "the body must be a JSON object".to_owned(),
-                ));
-            }
-        };
-        let refusal = |cause: serde_json::Error| {
-            ApiError::BadRequest(format!("bad JSON body: {}", excerpt(&cause.to_string())))
-        };
-        serde_json::from_slice(json).map(Self).map_err(refusal)
+        parse(&receive(request).await?).map(Self)
     }
+}
+
+pub(super) async fn receive(request: Request) -> Result<Bytes, ApiError> {
+    let reading = to_bytes(request.into_body(), limits::BODY_BYTES);
+    (tokio::time::timeout(limits::SLOW_CLIENT, reading).await)
+        .map_err(|_| ApiError::Timeout)?
+        .map_err(|cause| unreadable(&cause, limits::BODY_BYTES))
+}
+
+pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ApiError> {
+    let json = match bytes
+        .strip_prefix("\u{FEFF}".as_bytes())
+        .unwrap_or(bytes)
+        .trim_ascii()
+    {
+        [] => b"{}",
+        json @ [b'{', ..] => json,
+        _ => {
+            return Err(ApiError::BadRequest(
+                "the body must be a JSON object".to_owned(),
+            ));
+        }
+    };
+    serde_json::from_slice(json).map_err(|cause| {
+        ApiError::BadRequest(format!("bad JSON body: {}", excerpt(&cause.to_string())))
+    })
 }
 
 /// Refuses a larger body, and does so unread if its length is announced.
@@ -68,6 +74,12 @@ pub(super) fn unreadable(cause: &axum::Error, most: usize) -> ApiError {
         return ApiError::TooLarge(most);
     }
     ApiError::BadRequest(format!("cannot read the body: {cause}"))
+}
+
+pub(super) const PGN: &str = "application/x-chess-pgn; charset=utf-8";
+
+pub(super) fn pgn_response(text: String) -> Response {
+    ([(header::CONTENT_TYPE, PGN)], text).into_response()
 }
 
 pub(super) fn json_response(body: impl Into<Bytes>) -> Response {

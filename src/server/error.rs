@@ -2,13 +2,14 @@
 
 use axum::{
     Json,
+    extract::rejection::QueryRejection,
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{error::Error, note::Naming};
+use crate::{error::Error, note::Naming, text::excerpt};
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub(super) enum ApiError {
@@ -20,7 +21,7 @@ pub(super) enum ApiError {
     Unauthorized,
     #[error("{0}")]
     Forbidden(String),
-    #[error("there is no such route or job")]
+    #[error("there is no such route, job or player")]
     NotFound,
     #[error("this route takes another method")]
     MethodNotAllowed,
@@ -106,6 +107,12 @@ impl From<Error> for ApiError {
             Error::Stopped => Self::Gone("the job was cancelled before it had a result"),
             Error::Engine(message) | Error::Io(message) => Self::Engine(message),
         }
+    }
+}
+
+impl From<QueryRejection> for ApiError {
+    fn from(refusal: QueryRejection) -> Self {
+        Self::BadRequest(excerpt(&refusal.body_text()))
     }
 }
 

@@ -1,27 +1,24 @@
 //! `POST /v1/games` and `POST /v1/pgn`: games as trees for a page to show, and as PGN again.
 
-use axum::{
-    Json,
-    http::header,
-    response::{IntoResponse, Response},
-};
+use axum::{Json, response::Response};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 
 use super::{
-    body::Body,
+    body::pgn_response,
     error::ApiError,
-    jobs::result::ResultFormat,
     limits,
+    named_files::WithFiles,
     query::LineQuery,
     sources::{self, Texts},
-    state::Caller,
+    state::{Caller, Daemon},
 };
 use crate::{
     app::{
         repertoire,
         sources::{Found, Sources},
+        task::Control,
     },
     chess::{
         line::Line,
@@ -54,9 +51,9 @@ pub(super) struct PgnQuery {
 
 #[derive(Default, Serialize, JsonSchema)]
 pub(super) struct Games {
-    titles: Vec<String>,
+    pub titles: Vec<String>,
     /// The first few records that could not be read whole.
-    faults: Vec<String>,
+    pub faults: Vec<String>,
     game: Option<WholeGame>,
 }
 
@@ -101,21 +98,87 @@ fn title(found: &Found) -> String {
     )
 }
 
-/// Folds the games until `add` says that it has enough.
-async fn read<Sum: Default + Send + 'static>(
+/// What a list of work calls it.
+pub(super) fn name(game: &Game) -> String {
+    let tag = |name| {
+        pgn::tag(&game.tags, name).filter(|value| !value.is_empty() && !value.starts_with('?'))
+    };
+    let players = tag("White")
+        .zip(tag("Black"))
+        .map(|(white, black)| format!("{white} – {black}"));
+    let opening = || {
+        game.line()
+            .end()
+            .opening()
+            .map(|opening| opening.name.to_owned())
+    };
+    excerpt(
+        &players
+            .or_else(|| tag("Event").map(str::to_owned))
+            .or_else(opening)
+            .unwrap_or("Analysis".to_owned()),
+    )
+}
+
+/// The game at a place from 0. Without a place it is the first, and the list has the titles of all.
+pub(super) async fn list(
     caller: &Caller,
     sources: &Sources,
-    add: impl FnMut(&mut Sum, Found) -> bool + Send + 'static,
-) -> Result<(Sum, Notes), ApiError> {
+    place: Option<usize>,
+) -> Result<(Games, Game, Notes), ApiError> {
+    let most = limits::SOURCE_GAMES.get() as usize;
+    let add = move |(titles, game): &mut (Vec<_>, Option<_>), found: Found| {
+        titles.push(title(&found));
+        if titles.len() - 1 == place.unwrap_or(0) {
+            *game = Some(found.record.with_fields_as_tags());
+        }
+        titles.len() <= place.unwrap_or(most).min(most)
+    };
     let _ticket = caller.admit()?;
     let (workbench, control) = (&caller.daemon.engines.workbench, caller.control());
-    let sum = (sources.fold_while(None, workbench, &control, Sum::default(), add)).await?;
-    Ok((sum, control.notes))
+    let (mut titles, game) = sources
+        .fold_while(None, workbench, &control, Default::default(), add)
+        .await?;
+    let mut faults = control.notes.faults_listed();
+    let Some(game) = game else {
+        let cause = faults.into_iter().next();
+        return Err(ApiError::BadRequest(
+            cause.unwrap_or("the input has no such game".to_owned()),
+        ));
+    };
+    if titles.len() > most {
+        faults.push(format!("only the first {most} games are listed"));
+    }
+    titles.truncate(place.map_or(most, |_| 0));
+    Ok((
+        Games {
+            titles,
+            faults,
+            game: None,
+        },
+        game,
+        control.notes,
+    ))
+}
+
+/// Every game, to be written again.
+pub(super) async fn whole(
+    daemon: &Daemon,
+    sources: &Sources,
+    control: &Control,
+) -> Result<Vec<Game>, ApiError> {
+    let files = repertoire::files(sources, &daemon.engines.workbench, control).await?;
+    match control.notes.faults_listed().first() {
+        Some(fault) => Err(ApiError::BadRequest(format!(
+            "a part of the file would be lost: {fault}"
+        ))),
+        None => Ok(files.into_games()),
+    }
 }
 
 pub(super) async fn games(
     caller: Caller,
-    Body(query): Body<GamesQuery>,
+    WithFiles(query, _): WithFiles<GamesQuery>,
 ) -> Result<Json<Noted<Games>>, ApiError> {
     if query.input.is_none() {
         let notes = Notes::default();
@@ -131,41 +194,24 @@ pub(super) async fn games(
         &caller.daemon.uploads,
         query.line.notation,
     )?;
-    let most = limits::SOURCE_GAMES.get() as usize;
-    let add = move |games: &mut Games, found: Found| {
-        if games.titles.len() == query.index.unwrap_or(0) {
-            games.game = Some((&found.record.game).into());
-        }
-        games.titles.push(title(&found));
-        games.titles.len() <= query.index.unwrap_or(most).min(most)
-    };
-    let (mut games, notes) = read(&caller, &sources, add).await?;
-    let mut faults = notes.faults_listed();
-    if games.game.is_none() {
-        let cause = faults.into_iter().next();
-        return Err(ApiError::BadRequest(
-            cause.unwrap_or("the input has no such game".to_owned()),
-        ));
-    }
-    if games.titles.len() > most {
-        faults.push(format!("only the first {most} games are listed"));
-    }
-    games.titles.truncate(query.index.map_or(most, |_| 0));
-    Ok(Json(Noted::new(Games { faults, ..games }, notes.texts())))
+    let (games, game, notes) = list(&caller, &sources, query.index).await?;
+    Ok(Json(Noted::new(
+        Games {
+            game: Some((&game).into()),
+            ..games
+        },
+        notes.texts(),
+    )))
 }
 
-pub(super) async fn pgn(caller: Caller, Body(query): Body<PgnQuery>) -> Result<Response, ApiError> {
+pub(super) async fn pgn(
+    caller: Caller,
+    WithFiles(query, _): WithFiles<PgnQuery>,
+) -> Result<Response, ApiError> {
     let most = limits::JOB_POSITIONS;
     let sources = sources::files("input", Some(query.input), &caller.daemon.uploads, None)?;
     let _ticket = caller.admit()?;
-    let control = caller.control();
-    let files = repertoire::files(&sources, &caller.daemon.engines.workbench, &control).await?;
-    let mut games = files.into_games();
-    if let Some(fault) = control.notes.faults_listed().first() {
-        return Err(ApiError::BadRequest(format!(
-            "a part of the file would be lost: {fault}"
-        )));
-    }
+    let mut games = whole(&caller.daemon, &sources, &caller.control()).await?;
     if games.len().max(query.add.len()) > most {
         return Err(ApiError::OverLimit(format!(
             "there are more than the limit of {most} games or additions"
@@ -184,9 +230,5 @@ pub(super) async fn pgn(caller: Caller, Body(query): Body<PgnQuery>) -> Result<R
         Ok::<String, ApiError>(games.iter().map(pgn::write_game).collect())
     });
     let text = (writing.await).map_err(|_| ApiError::Busy("the daemon is stopping"))??;
-    Ok((
-        [(header::CONTENT_TYPE, ResultFormat::Pgn.media_type())],
-        text,
-    )
-        .into_response())
+    Ok(pgn_response(text))
 }

@@ -2,6 +2,7 @@
 
 use std::{net::SocketAddr, path::PathBuf, pin::pin, sync::Arc, time::Duration};
 
+use tempfile::TempDir;
 use tokio::{
     net::TcpListener,
     sync::{Semaphore, watch},
@@ -13,7 +14,7 @@ use super::{
     answers::Answers,
     connection,
     engines::Engines,
-    jobs::job::State,
+    jobs::keeping,
     limits::{self, Limits},
     metrics::Counters,
     registry::Registry,
@@ -24,11 +25,29 @@ use super::{
 use crate::{
     app::Options,
     error::{Error, Result},
+    library::Library,
 };
 
 pub(crate) struct Server {
     listener: TcpListener,
     daemon: Arc<Daemon>,
+}
+
+/// A library that is there and cannot be used is refused. Where none can be made, as for a service without a home,
+/// the daemon still serves.
+fn shelf(library: &Library) -> Result<(Library, Option<TempDir>)> {
+    match library.check() {
+        Ok(()) => Ok((library.clone(), None)),
+        Err(error) if library.exists() => Err(error),
+        Err(error) => {
+            tracing::warn!("{error}. There can be no players, and no work will outlive the daemon");
+            let directory = tempfile::tempdir().map_err(|_| error)?;
+            Ok((
+                Library::new(Some(&directory.path().join("library.sqlite"))),
+                Some(directory),
+            ))
+        }
+    }
 }
 
 impl Server {
@@ -48,6 +67,7 @@ impl Server {
             .map_err(|cause| Error::Io(format!("cannot listen on {address}: {cause}")))?;
         let default_engine = engines.workbench.engine(engines.workbench.options())?;
         default_engine.pool.introduction().await?;
+        let (shelf, temporary) = shelf(&engines.workbench.library)?;
         let admission = Admission::new(limits.requests);
         Ok(Self {
             listener,
@@ -62,6 +82,9 @@ impl Server {
                 drills: Registry::default(),
                 progress,
                 counters: Counters::default(),
+                shelf,
+                _temporary: temporary,
+                restoring: tokio::sync::Mutex::default(),
             }),
         })
     }
@@ -75,6 +98,7 @@ impl Server {
     /// Serves until `stop` resolves, then lets the requests in hand finish.
     pub(crate) async fn run(self, stop: impl Future<Output = ()>) {
         let Self { listener, daemon } = self;
+        tokio::spawn(keeping::resume(Arc::clone(&daemon)));
         let router = routes::router(Arc::clone(&daemon));
         let draining = watch::Sender::new(false);
         let places = Arc::new(Semaphore::new(limits::CONNECTIONS));
@@ -106,9 +130,7 @@ impl Server {
         };
         futures_util::future::select(pin!(stop), pin!(accept)).await;
         drop(listener);
-        daemon
-            .running_jobs()
-            .for_each(|job| job.end(State::Cancelled));
+        daemon.running_jobs().for_each(|job| job.suspend());
         draining.send_replace(true);
         let _ = tokio::time::timeout(limits::DRAIN, draining.closed()).await;
         daemon.engines.workbench.shut_down().await;

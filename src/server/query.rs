@@ -179,6 +179,16 @@ impl AnalysisQuery {
         Ok(options)
     }
 
+    /// A player of the library has their own rating, which the daemon's does not replace.
+    pub(super) fn options_for_a_player(&self, daemon: &Daemon) -> Result<Options, ApiError> {
+        let mut options = self.options_with_any_rating(daemon)?;
+        options.rating = options
+            .rating
+            .filter(|_| matches!(self.rating, Some(Rating::Fixed(_))));
+        options.time_control = options.time_control.filter(|_| self.time_control.is_some());
+        Ok(options)
+    }
+
     fn check_limits(&self, daemon: &Daemon) -> Result<(), ApiError> {
         let max_depth = daemon.limits.depth;
         let max_nodes = daemon.limits.nodes;

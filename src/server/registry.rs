@@ -42,7 +42,15 @@ impl<T: Kept> Registry<T> {
         Vec::from_iter(self.entries().iter().map(|(_, one)| Arc::clone(one)))
     }
 
+    pub(super) fn remove(&self, id: &str) -> Option<Arc<T>> {
+        let mut entries = self.entries();
+        let place = entries.iter().position(|(known, _)| known == id)?;
+        Some(entries.remove(place).1)
+    }
+
+    /// It takes the place of any other with this id.
     pub(super) fn add(&self, id: &str, one: impl Into<Arc<T>>) {
+        self.remove(id);
         self.entries().push((id.to_owned(), one.into()));
         self.trim();
     }
@@ -70,7 +78,6 @@ impl<T: Kept> Registry<T> {
     }
 }
 
-/// An id is all that it takes to read its thing, so it cannot be guessed.
 pub(super) fn new_id() -> Result<String, ApiError> {
     let mut id = [0; ID_BYTES];
     getrandom::fill(&mut id).map_err(|_| ApiError::Busy("no id could be drawn"))?;
@@ -81,7 +88,7 @@ pub(super) fn is_id(text: &str) -> bool {
     text.len() == 2 * ID_BYTES && text.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
-/// The `{id}` in a route's path.
+/// The `{id}` or `{name}` in a route's path.
 pub(super) struct Id(pub String);
 
 impl<State: Send + Sync> FromRequestParts<State> for Id {

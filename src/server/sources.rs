@@ -140,7 +140,7 @@ impl SourceQuery {
     }
 }
 
-fn parse<T: FromStr<Err: Display>>(key: &str, text: &str) -> Result<T, ApiError> {
+pub(super) fn parse<T: FromStr<Err: Display>>(key: &str, text: &str) -> Result<T, ApiError> {
     text.trim().parse().map_err(|advice| {
         ApiError::BadRequest(format!("for {key}, {advice}, not \"{}\"", excerpt(text)))
     })

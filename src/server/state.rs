@@ -20,6 +20,7 @@ use crate::{
     analysis::Analyser,
     app::{Options, drill::Training, task::Control},
     engine::evaluator::Limit,
+    library::Library,
 };
 
 pub(super) struct Daemon {
@@ -31,17 +32,26 @@ pub(super) struct Daemon {
     pub jobs: Registry<Job>,
     pub uploads: Uploads,
     pub drills: Registry<tokio::sync::Mutex<Training>>,
-    /// The file in which drills keep their progress.
+    /// The file in which the drills of files keep their progress, if not in the library.
     pub progress: Option<PathBuf>,
     pub counters: Counters,
+    /// Where its work is kept: the library, or a temporary one where that cannot be made.
+    pub shelf: Library,
+    pub _temporary: Option<tempfile::TempDir>,
+    /// It is held while a job or a drill comes back from there, so that none does twice.
+    pub restoring: tokio::sync::Mutex<()>,
 }
 
 impl Kept for tokio::sync::Mutex<Training> {
     const MOST: usize = limits::KEPT_DRILLS;
-    const GONE: &str = "the drill is gone, with a restart or to make room: begin it again, and it goes on from its progress";
+    const GONE: &str = "the drill is gone, as only the latest are kept: begin it again, and it goes on from its progress";
 }
 
 impl Daemon {
+    pub(super) fn library(&self) -> &Library {
+        &self.engines.workbench.library
+    }
+
     /// A default beyond the daemon's limit is lowered to it.
     pub(super) fn analyser(
         &self,

@@ -8,6 +8,7 @@ use crate::{
         scale::{Rating, RatingScale},
     },
     input::Record,
+    library::GameFacts,
     note::setting,
 };
 
@@ -21,11 +22,11 @@ pub(crate) struct Conditions {
 }
 
 impl Conditions {
-    pub(crate) fn of(record: &Record, side: Side) -> Self {
+    pub(crate) fn of(game: &GameFacts) -> Self {
         Self {
-            rating: record.rating(side),
-            clock: record.likely_clock(),
-            is_scale_assumed: !record.knows_scale(side),
+            rating: game.rating,
+            clock: game.clock,
+            is_scale_assumed: game.is_scale_assumed,
         }
     }
 
@@ -72,10 +73,21 @@ impl Conditions {
 /// `rating` and `clock` stand in for what the record does not say.
 pub(crate) fn player(record: &Record, side: Side, rating: Rating, clock: [u32; 2]) -> Player {
     let clock = TimeControl(record.clock.seconds().unwrap_or(clock));
-    let own = record.rating(side);
-    let player = Player::new(own.unwrap_or(rating), clock);
-    let opponent = own.and(record.rating(side.other()));
-    opponent.map_or(player, |opponent| {
+    pairing(
+        [side, side.other()].map(|side| record.rating(side)),
+        rating,
+        clock,
+    )
+}
+
+/// The first of two players. Their opponent's rating counts only beside their own.
+pub(crate) fn pairing(
+    [own, opponent]: [Option<Rating>; 2],
+    stand_in: Rating,
+    clock: TimeControl,
+) -> Player {
+    let player = Player::new(own.unwrap_or(stand_in), clock);
+    own.and(opponent).map_or(player, |opponent| {
         player.against(Player::new(opponent, clock).rating)
     })
 }

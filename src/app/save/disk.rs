@@ -23,7 +23,7 @@ pub(in crate::app) fn with_ending(path: &Path, ending: &str) -> PathBuf {
 }
 
 /// The path without links or dots, whether or not the file is there yet.
-pub(super) fn resolved(path: &Path) -> PathBuf {
+pub(in crate::app) fn resolved(path: &Path) -> PathBuf {
     let mut path = Path::new(".").join(path);
     for _ in 0..MOST_LINKS {
         let Ok(target) = path.read_link() else { break };

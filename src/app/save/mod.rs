@@ -6,6 +6,6 @@ mod guard;
 
 pub(crate) use self::guard::{Guard, Target};
 pub(super) use self::{
-    disk::{is_device, is_same_file, sync, with_ending},
+    disk::{is_device, is_same_file, resolved, sync, with_ending},
     guard::Traces,
 };

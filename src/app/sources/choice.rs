@@ -29,6 +29,19 @@ pub(crate) struct Time {
     place: i64,
 }
 
+impl Time {
+    /// Since 1970. A game without a time of day is taken to begin its day.
+    pub(crate) fn seconds(self) -> Option<i64> {
+        Some(
+            self.day?
+                .0
+                .and_time(self.of_day.unwrap_or_default())
+                .and_utc()
+                .timestamp(),
+        )
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Choice {
     /// By the source's index and the record's number.

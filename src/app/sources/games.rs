@@ -3,7 +3,7 @@
 //! The sources are read three times, so that no game has to stay in memory: a survey of the tags
 //! finds the person, a choice picks the records that count, and then those are handed over.
 
-use std::{num::NonZeroU32, sync::Arc};
+use std::{collections::BTreeSet, num::NonZeroU32, sync::Arc};
 
 use super::{
     choice::{Choice, Time},
@@ -15,7 +15,8 @@ use crate::{
     app::{task::Control, workbench::Workbench},
     chess::side::Side,
     error::{Error, Result},
-    input::{identity::Identity, left_out::LeftOut, unusual::Interest},
+    input::{identity::Identity, left_out::LeftOut, roster, unusual::Interest},
+    library::GameFacts,
     note::Notes,
     text::excerpt,
 };
@@ -38,9 +39,36 @@ pub(crate) struct PersonsGame {
     /// `None` if the games are nobody's in particular.
     pub side: Option<Side>,
     pub time: Time,
-    /// It is the same in every run, and in every export of the game.
-    pub id: String,
+    pub identity: Identity,
     pub link: Option<String>,
+}
+
+impl PersonsGame {
+    /// `None` if the game is nobody's in particular.
+    pub(crate) fn facts(&self) -> Option<GameFacts> {
+        let (side, record) = (self.side?, &self.found.record);
+        let whites = record.result().and_then(|result| match result {
+            "1-0" => Some(1.0),
+            "0-1" => Some(0.0),
+            "1/2-1/2" => Some(0.5),
+            _ => None,
+        });
+        Some(GameFacts {
+            source: self.found.source.to_string(),
+            record: self.found.number,
+            side,
+            name: record.field(side.name()).map(roster::spelling),
+            opponent: record.field(side.other().name()).map(excerpt),
+            day: self.time.day.map(|day| day.0.to_string()),
+            link: self.link.clone(),
+            rating: record.rating(side),
+            opponents_rating: record.rating(side.other()),
+            is_scale_assumed: !record.knows_scale(side),
+            clock: record.likely_clock(),
+            is_daily: record.is_daily(),
+            score: whites.map(|score| side.colour().fold_wb(score, 1.0 - score)),
+        })
+    }
 }
 
 /// The sources with all that was found out about them.
@@ -84,6 +112,25 @@ impl Sources {
         }
         control.notes.warn_of(games.left_out.notes());
         Ok(games)
+    }
+
+    /// How the sources write the person's name, by their tags alone. It is empty only if there is no game.
+    pub(crate) async fn spellings_of(
+        &self,
+        whose: Whose,
+        workbench: &Workbench,
+        control: &Control,
+    ) -> Result<BTreeSet<String>> {
+        let opened = self
+            .open_inputs(Purpose::Reading, true, workbench, control)
+            .await?;
+        let watcher = control.clone();
+        let look = move || quietly(|| Survey::of(&opened.with_own_notes(), Some(&whose), &watcher));
+        let survey = on_a_thread(control, look).await?;
+        match survey.why_nobody.filter(|_| survey.name.is_none()) {
+            Some(why) => Err(Error::Input(why)),
+            None => Ok(survey.spellings.into_iter().flatten().collect()),
+        }
     }
 
     /// Checks that each source is there, and downloads what is new, before any work starts. Where a
@@ -238,7 +285,7 @@ impl Games {
                 if let Some(&time) = choice.records.get(&(input, raw.number)) {
                     let game = PersonsGame {
                         side: raw.players_sides.first().copied(),
-                        id: Identity::of(&found.record, &raw.tags(), time.day).id(),
+                        identity: Identity::of(&found.record, &raw.tags(), time.day),
                         link: raw.tags().link(),
                         found,
                         time,

@@ -53,7 +53,7 @@ async fn read(texts: &[&str], name: Option<&str>, last: u32) -> Result<Outcome, 
     Ok(Outcome {
         name: chosen.name,
         numbers: games.iter().map(|game| game.found.number).collect(),
-        ids: games.into_iter().map(|game| game.id).collect(),
+        ids: games.into_iter().map(|game| game.identity.id()).collect(),
         left_out: chosen.left_out,
         notes: control.notes.texts().join("\n"),
     })

@@ -1,4 +1,4 @@
-//! Adds moves to a game, where it has a position.
+//! Adds moves to a game where it has a position, and takes them out.
 
 use shakmaty::{Chess, Move};
 
@@ -8,11 +8,15 @@ use super::{
 };
 use crate::chess::state::hash;
 
-#[cfg_attr(not(feature = "server"), allow(dead_code))]
 impl Game {
     /// Says whether the position is in the game. Only its first occurrence gets the moves.
     pub(crate) fn graft(&mut self, at: &Chess, moves: &[Move]) -> bool {
         graft(&mut self.main_line.nodes, self.start.clone(), at, moves)
+    }
+
+    /// Takes a move out wherever the game has it in this position, with all that follows it.
+    pub(crate) fn prune(&mut self, at: &Chess, played: Move) {
+        prune(&mut self.main_line.nodes, self.start.clone(), at, played);
     }
 }
 
@@ -41,6 +45,30 @@ fn graft(nodes: &mut Vec<Node>, mut position: Chess, at: &Chess, moves: &[Move])
         position = next;
     }
     false
+}
+
+fn prune(nodes: &mut Vec<Node>, mut position: Chess, at: &Chess, played: Move) {
+    let mut index = 0;
+    while let Some(node) = nodes.get_mut(index) {
+        for line in &mut node.alternatives {
+            prune(&mut line.nodes, position.clone(), at, played);
+        }
+        node.alternatives.retain(|line| !line.nodes.is_empty());
+        if node.played == Some(played) && hash(&position) == hash(at) {
+            // Its first alternative takes its place, and the others become that one's.
+            let mut others = std::mem::take(&mut node.alternatives).into_iter();
+            nodes.truncate(index);
+            if let Some(mut first) = others.next() {
+                first.nodes[0].alternatives.extend(others);
+                nodes.extend(first.nodes);
+            }
+            return;
+        }
+        let Some(next) = after(&position, node.played) else {
+            return;
+        };
+        (position, index) = (next, index + 1);
+    }
 }
 
 /// Adds a line that begins at `index`, and gives the number of its moves that were new. The others
@@ -87,5 +115,10 @@ mod tests {
         }
         assert_eq!(game, read("e4 e5 {kept} (c5 c3) (e6 d4) Nc3 Nf6"));
         assert!(!game.graft(Line::parse("d4").unwrap().end_position(), &[]));
+
+        game.prune(&at, Line::parse("e4 e5").unwrap().moves()[1]);
+        assert_eq!(game, read("e4 c5 (e6 d4) c3"));
+        game.prune(&at, Line::parse("e4 e6").unwrap().moves()[1]);
+        assert_eq!(game, read("e4 c5 c3"));
     }
 }

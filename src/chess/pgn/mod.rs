@@ -1,5 +1,7 @@
 //! PGN: a game as a tree, read from text. Typed moves are read as PGN too.
 
+#[cfg(feature = "server")]
+mod branches;
 pub(crate) mod commands;
 pub(crate) mod engine_line;
 mod game;
@@ -13,6 +15,8 @@ mod study;
 mod tags;
 mod writer;
 
+#[cfg(feature = "server")]
+pub(crate) use branches::Branches;
 pub(crate) use game::{Fault, Game, Node, Variation, after, tag};
 pub(crate) use lexer::{leading_tag_name, read_tags, starts_with_tag, tag_length};
 pub(crate) use parser::Start;

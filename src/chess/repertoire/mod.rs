@@ -148,6 +148,10 @@ impl Repertoire {
         self.chapters.first().map(|chapter| chapter.side)
     }
 
+    pub(crate) fn chapters(&self) -> &[Chapter] {
+        &self.chapters
+    }
+
     pub(crate) fn positions(&self) -> usize {
         self.written.len()
     }

@@ -94,7 +94,7 @@ fn attack(line: &Sequence) -> Option<Aim> {
         .is_some_and(|ply| line.moves[ply].to() == first);
     let (weight, text) = match (role, targets.get(1)) {
         (Role::Pawn, _) if !is_won && line.moves[0].role() != Role::Pawn => return None,
-(Role::Pawn, _) if !is_won => (0.65, format!("attacks {}", man(first))),
+        (Role::Pawn, _) if !is_won => (0.65, format!("attacks {}", man(first))),
         (Role::Pawn, Some(&second)) => (1.5, format!("attacks the pawns on {first} and {second}")),
         (Role::Pawn, None) => (1.3, format!("goes after {}", man(first))),
         _ if is_pinned => (
@@ -127,17 +127,21 @@ fn threat(line: &Sequence, score: i32, evidence: &Evidence) -> Option<Aim> {
         return Some(Aim { weight: 2.0, text });
     }
     let gain = threat.gain()?;
-// Taking what the move attacks is told as that attack, and what it does not bear on is no news.
-let is_news = match next.is_capture() {
-    true => gain.ply == 0 && pressed(line).contains(next.to()) && !targets(line).contains(&next.to()),
-    false => gain.points >= SERIOUS,
-};
+    // Taking what the move attacks is told as that attack, and what it does not bear on is no news.
+    let is_news = match next.is_capture() {
+        true => {
+            gain.ply == 0
+                && pressed(line).contains(next.to())
+                && !targets(line).contains(&next.to())
+        }
+        false => gain.points >= SERIOUS,
+    };
     let tactic = tactics::find(&threat, gain.ply)
         .into_iter()
         .find(|one| one.ply == 0);
     let name = tactic.and_then(|tactic| wording::named(&threat, tactic));
-(is_news || name.is_some()).then(|| Aim {
-weight: if gain.points >= SERIOUS { 1.7 } else { 1.2 },
+    (is_news || name.is_some()).then(|| Aim {
+        weight: if gain.points >= SERIOUS { 1.7 } else { 1.2 },
         text: format!("threatens {}", name.unwrap_or_else(|| threat.san(0))),
     })
 }

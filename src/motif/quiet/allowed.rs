@@ -36,7 +36,10 @@ fn falls_anyway(case: &Case, square: Square) -> bool {
 
 pub(super) fn lost_piece(case: &Case) -> Option<Finding> {
     let (line, reply) = (case.refutation, case.reply()?);
-    let is_lost = takings(reply) > 1 && line.balance(2) >= SERIOUS && lasts(line, 0, 1) && !falls_anyway(case, reply.to());
+    let is_lost = takings(reply) > 1
+        && line.balance(2) >= SERIOUS
+        && lasts(line, 0, 1)
+        && !falls_anyway(case, reply.to());
     if !is_lost || case.better.balance(LASTING_PLIES) <= -SERIOUS {
         return None;
     }
@@ -69,8 +72,12 @@ pub(super) fn lost_pawn(case: &Case) -> Option<Finding> {
         wording::piece(line, ply, line.moves[ply].to()),
         wording::moves(line, ply + 1)
     );
-    let weight = if case.loss() > MOST_FOR_A_PAWN { 1.0 } else { 1.6 };
-Finding::new(weight - 0.12 * ply as f64, Theme::HangsPiece, text)
+    let weight = if case.loss() > MOST_FOR_A_PAWN {
+        1.0
+    } else {
+        1.6
+    };
+    Finding::new(weight - 0.12 * ply as f64, Theme::HangsPiece, text)
 }
 
 /// Had the mover passed, the opponent would have played the same, and the best move stops that.
@@ -114,7 +121,7 @@ pub(super) fn ignored_threat(case: &Case) -> Option<Finding> {
 }
 
 fn is_forcing(line: &Sequence, ply: usize) -> bool {
-line.moves[ply].is_capture() || line.after(ply).is_check()
+    line.moves[ply].is_capture() || line.after(ply).is_check()
 }
 
 /// Where a quiet reply bears on one man and so threatens another: the two squares.

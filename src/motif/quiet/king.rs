@@ -78,15 +78,18 @@ pub(super) fn exposed(case: &Case) -> Option<Finding> {
         Role::Pawn if king.distance(from) <= 2 && king.file().distance(from.file()) <= 1 => {
             format!("loosens the cover of the king on {king}, and allows {san}")
         }
-        _ if checks_at_once && loses_castling(case) => format!("allows {san}, which drives the king out"),
-_ => return None,
-};
-Finding::new(2.1, Theme::KingSafety, text)
+        _ if checks_at_once && loses_castling(case) => {
+            format!("allows {san}, which drives the king out")
+        }
+        _ => return None,
+    };
+    Finding::new(2.1, Theme::KingSafety, text)
 }
 
 fn loses_castling(case: &Case) -> bool {
     let answer = case.refutation.moves.get(1);
-    case.after().castles().has_color(case.us()) && answer.is_some_and(|one| one.role() == Role::King)
+    case.after().castles().has_color(case.us())
+        && answer.is_some_and(|one| one.role() == Role::King)
 }
 
 pub(super) fn attacked(case: &Case) -> Option<Finding> {

@@ -44,10 +44,13 @@ pub(super) fn strong_move(case: &Case) -> Option<Finding> {
                 format!("misses {san}, which takes {pawn}"),
             )
         }
-        Some(aim) if prepares_the_mistake(case) => {
-    (aim.weight, Theme::MissedIdea, format!("comes too soon, since {san} has to be played first"))
-}
-Some(aim) => (aim.weight,
+        Some(aim) if prepares_the_mistake(case) => (
+            aim.weight,
+            Theme::MissedIdea,
+            format!("comes too soon, since {san} has to be played first"),
+        ),
+        Some(aim) => (
+            aim.weight,
             Theme::MissedIdea,
             format!("misses {san}, which {}", aim.text),
         ),

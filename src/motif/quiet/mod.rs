@@ -72,14 +72,18 @@ impl Finding {
 
 impl Case<'_> {
     /// `None` is an honest "no simple reason". `pawn` is what the lines say of a single pawn, which
-/// only a weighty finding comes before.
-pub(super) fn reason(&self, pawn: Option<Reason>) -> Option<Reason> {
+    /// only a weighty finding comes before.
+    pub(super) fn reason(&self, pawn: Option<Reason>) -> Option<Reason> {
         let findings = RULES.iter().filter_map(|rule| rule(self));
         let heaviest = findings.rev().max_by(|a, b| a.weight.total_cmp(&b.weight));
-        if pawn.is_some() && heaviest.as_ref().is_none_or(|one| one.weight <= WEIGHT_OF_A_PAWN) {
-    return pawn;
-}
-let found = trade::wrong_capture(self, heaviest.as_ref()).or(heaviest)?;
+        if pawn.is_some()
+            && heaviest
+                .as_ref()
+                .is_none_or(|one| one.weight <= WEIGHT_OF_A_PAWN)
+        {
+            return pawn;
+        }
+        let found = trade::wrong_capture(self, heaviest.as_ref()).or(heaviest)?;
         let is_about_material = matches!(found.theme, Theme::HangsPiece | Theme::MissedCapture);
         let reason = Reason::new(found.theme, found.text);
         Some(reason.with((!is_about_material).then_some(Theme::Positional)))
@@ -101,10 +105,10 @@ let found = trade::wrong_capture(self, heaviest.as_ref()).or(heaviest)?;
     }
 
     fn loss(&self) -> i32 {
-self.best_score - self.score
-}
+        self.best_score - self.score
+    }
 
-fn before(&self) -> &Chess {
+    fn before(&self) -> &Chess {
         self.better.before(0)
     }
 

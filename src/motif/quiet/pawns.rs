@@ -42,10 +42,10 @@ fn is_passed(position: &Chess, pawn: Square, side: Color) -> bool {
 /// A weakness that comes at once, is still there later, and does not come after the best move.
 pub(super) fn weakened(case: &Case) -> Option<Finding> {
     if case.loss() > MOST_FOR_A_WEAKNESS {
-return None;
-}
-let us = case.us();
-let [[soon, _], [later, after_best]] = [3, 7].map(|plies| case.ends(plies));
+        return None;
+    }
+    let us = case.us();
+    let [[soon, _], [later, after_best]] = [3, 7].map(|plies| case.ends(plies));
     let new = |weak: fn(&Chess, Color) -> Vec<File>| {
         let is_in = |position, file| weak(position, us).contains(&file);
         let mut files = weak(soon, us).into_iter();

@@ -56,7 +56,7 @@ pub(super) fn bad_trade(case: &Case) -> Option<Finding> {
     let trade = trade_in(&line)?;
     let us = case.us();
     let is_at_once = case.played.capture() == Some(trade.taken);
-let is_ours = case.played.is_capture();
+    let is_ours = case.played.is_capture();
     let after = case.ends(if is_at_once { 2 } else { 3 })[0];
     let board = after.board();
     let [pressure_left, pressure] = king::dangers(case, !us);
@@ -80,9 +80,9 @@ let is_ours = case.played.is_capture();
         .into_iter()
         .find(is_freed);
     if trade_in(&case.better.moves) == Some(trade) && freed.is_none() {
-return None;
-}
-let had_the_pair = (case.before().board().bishops() & case.before().us()).more_than_one();
+        return None;
+    }
+    let had_the_pair = (case.before().board().bishops() & case.before().us()).more_than_one();
     let consequence = match freed {
         Some(bishop) => Some(format!(", and frees the bishop on {bishop}")),
         None if had_the_pair && (trade.given, trade.taken) == (Role::Bishop, Role::Knight) => {
@@ -98,23 +98,28 @@ let had_the_pair = (case.before().board().bishops() & case.before().us()).more_t
     let grounds = grounds.into_iter().filter(|&holds| holds).count();
     let is_invited = is_ours || line[1].to() == case.played.to();
     let keeps = || format!(", where {} keeps them on", case.better.san(0));
-let text = format!(
-"{} {}{}{}",
+    let text = format!(
+        "{} {}{}{}",
         if is_ours { "trades" } else { "lets them trade" },
         trade.words(),
         circumstance.unwrap_or_default(),
-        consequence.or(circumstance.is_none().then(keeps)).unwrap_or_default()
-);
+        consequence
+            .or(circumstance.is_none().then(keeps))
+            .unwrap_or_default()
+    );
     let weight = (if is_invited { 1.1 } else { 0.65 }) + 0.4 * grounds as f64;
     Finding::new(weight, Theme::BadTrade, text)
 }
 
 pub(super) fn missed_trade(case: &Case) -> Option<Finding> {
     let trade = trade_in(&case.better.moves)?;
-let comes_anyway = played_line(case).iter().take(4).any(|one| one.capture() == Some(trade.given));
-if comes_anyway || case.best().capture() == Some(Role::Pawn) {
-    return None;
-}
+    let comes_anyway = played_line(case)
+        .iter()
+        .take(4)
+        .any(|one| one.capture() == Some(trade.given));
+    if comes_anyway || case.best().capture() == Some(Role::Pawn) {
+        return None;
+    }
     let is_ahead = lead(case.before(), case.us()) > 0 && case.best_score > 0;
     let text = format!(
         "misses {}, which trades {}{}",

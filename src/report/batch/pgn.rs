@@ -10,8 +10,7 @@ use shakmaty::Move;
 use super::writer::{ReadRecord, Writer};
 use crate::{
     analysis::Analysis,
-    chess::pgn::{self, Game, Variation},
-    input::Record,
+    chess::pgn::{self, Variation},
     report::{
         annotation,
         mistake_pgn::{self, MistakeAnnotation},
@@ -65,7 +64,7 @@ impl Writer for Annotated {
     }
 
     fn end_record(&mut self, read: ReadRecord, _: usize, out: &mut dyn Write) -> io::Result<()> {
-        let mut game = with_fields_as_tags(read.record);
+        let mut game = read.record.with_fields_as_tags();
         let at_start = self.take_additions("", 0);
         if let Some(additions) = &at_start {
             annotation::remove(&mut game.main_line.introduction, &mut Vec::new());
@@ -130,16 +129,4 @@ impl Annotated {
             previous = after;
         }
     }
-}
-
-fn with_fields_as_tags(record: &Record) -> Game {
-    let mut game = record.game.clone();
-    if record.fields == game.tags {
-        return game;
-    }
-    // chess.js reads no quote in a tag, even an escaped one.
-    let tags = (record.fields.iter())
-        .map(|(name, value)| (pgn::tag_name_for(name), value.replace('"', "'")));
-    game.tags.extend(tags);
-    game
 }

@@ -7,7 +7,7 @@ pub(crate) mod terminal;
 mod text;
 
 pub(crate) use self::{
-    model::{Block, Cell, Column, Document, Entry, Link, List, Section, Table, Viewer},
+    model::{Addition, Block, Cell, Column, Document, Entry, Link, List, Section, Table, Viewer},
     plot::{Plot, PlotPoint},
     text::{Text, Tone},
 };

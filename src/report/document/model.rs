@@ -1,11 +1,11 @@
 //! The parts of a document.
 
 use serde::Serialize;
-use shakmaty::Move;
+use shakmaty::{Chess, Move};
 
 use super::{plot::Plot, text::Text};
 use crate::{
-    chess::notation,
+    chess::{continuation, fen, notation, side::Side},
     metric::classify::Class,
     report::playthrough::{Playthrough, START},
 };
@@ -25,6 +25,9 @@ pub(crate) struct Document {
     /// One board beside all the sections, unless each has its own.
     pub viewer: Option<Viewer>,
     pub sections: Vec<Section>,
+    /// The Lichess rating of the people that it speaks of, and the reader's side, for a page that goes on from it.
+    pub rating: Option<u16>,
+    pub side: Option<Side>,
 }
 
 #[derive(Default, Serialize)]
@@ -34,6 +37,8 @@ pub(crate) struct Section {
     pub heading: String,
     pub viewer: Option<Viewer>,
     pub blocks: Vec<Block>,
+    /// A page has it after the answer, and shows only its heading until that is pressed.
+    pub is_detail: bool,
 }
 
 /// The board on which a page plays games through.
@@ -109,8 +114,26 @@ pub(crate) struct Entry {
     /// What else is said where its position is drawn.
     pub caption: Vec<Text>,
     pub link: Option<Link>,
-    /// A FEN and moves, which the daemon's page offers to add to the repertoire.
-    pub addition: Option<String>,
+    pub addition: Option<Addition>,
+}
+
+/// Moves that the daemon's page offers to add to a repertoire. The last is a suggestion for the player,
+/// and alone it takes the place of their own.
+#[derive(Serialize)]
+pub(crate) struct Addition {
+    side: Side,
+    fen: String,
+    moves: Vec<String>,
+}
+
+impl Addition {
+    pub(crate) fn new(side: Side, position: &Chess, moves: &[Move]) -> Self {
+        Self {
+            side,
+            fen: fen::write(position),
+            moves: continuation::sans(position, moves.iter().copied()),
+        }
+    }
 }
 
 #[derive(Clone, Serialize)]
@@ -126,7 +149,22 @@ pub(crate) enum Link {
     },
 }
 
+impl Document {
+    /// The answer first.
+    pub(crate) fn for_a_page(mut self) -> Self {
+        self.sections.sort_by_key(|section| section.is_detail);
+        self
+    }
+}
+
 impl Section {
+    pub(crate) fn into_detail(self) -> Self {
+        Self {
+            is_detail: true,
+            ..self
+        }
+    }
+
     /// A heading, a faint word on what the entries mean or why there are none, and the entries.
     pub(crate) fn of_list(heading: impl Into<String>, explanation: &str, list: List) -> Self {
         let mut blocks = Vec::new();

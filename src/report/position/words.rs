@@ -16,7 +16,7 @@ use crate::{
 };
 
 const GOOD_MOVES_NAMED: usize = 4;
-const TRAPS_NAMED: usize = 2;
+pub(crate) const TRAPS_NAMED: usize = 2;
 
 /// A position of a game, and the move that the game goes on with.
 #[derive(Clone, Copy)]
@@ -92,11 +92,16 @@ impl<'a> Ply<'a> {
     /// The result by endgame tables, the flags, and the traps but for the move that was played.
     pub(crate) fn observations(self) -> Vec<Text> {
         let analysis = self.analysis;
-        let result = table_verdict(analysis).map(|said| Text::from(format!("Result: {said}.")));
-        let flags = self.flags().map(|flag| explain(flag).into());
         let traps = traps(analysis).filter(|trap| self.played != Some(Some(trap.legal)));
         let traps = traps.take(TRAPS_NAMED).map(|one| tempting(analysis, one));
-        result.into_iter().chain(flags).chain(traps).collect()
+        self.circumstances().map(Text::from).chain(traps).collect()
+    }
+
+    pub(crate) fn circumstances(self) -> impl Iterator<Item = String> {
+        let result = table_verdict(self.analysis).map(|said| format!("Result: {said}."));
+        result
+            .into_iter()
+            .chain(self.flags().map(|flag| explain(flag).to_owned()))
     }
 
     /// What a page says beside the position's board.

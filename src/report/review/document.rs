@@ -7,11 +7,15 @@ use crate::{
     analysis::Miss,
     metric::classify::Class,
     report::{
+        departures,
         document::{Block, Document, Entry, Link, List, Section, Text, Tone, Viewer},
         lines::numbered,
         phrases::{count, percent},
     },
-    study::review::{Advice, Comparison, Place, Recurrence, Review, Subject, Topic},
+    study::{
+        departures::Departures,
+        review::{Advice, Comparison, Place, Recurrence, Review, Subject, Topic},
+    },
 };
 
 const WORST_IN_TEXT: usize = 5;
@@ -20,21 +24,26 @@ const OTHERS_IN_TEXT: usize = 2;
 const MOST_PLIES_SPELT_OUT: usize = 24;
 
 /// The viewer has the review's games, in their order.
-pub(super) fn whole(review: &Review, mut viewer: Viewer) -> Document {
+pub(super) fn whole(review: &Review, left: Option<&Departures>, mut viewer: Viewer) -> Document {
+    let mut sections = Vec::new();
+    if review.moves() > 0 {
+        sections = findings(review, &mut viewer);
+        sections
+            .extend(left.map(|left| departures::section(left, OTHERS_IN_TEXT + 1, &mut viewer)));
+        sections.push(peers(review).into_detail());
+    }
     Document {
         title: format!("Review of {}", review.player),
         lead: lead(review),
-        sections: match review.moves() {
-            0 => Vec::new(),
-            _ => sections(review, &mut viewer),
-        },
+        rating: review.games.last().map(|game| game.played.player.rating),
+        sections,
         viewer: Some(viewer),
         ..Document::default()
     }
 }
 
 /// Each move is told once, in the first section that has it.
-fn sections(review: &Review, viewer: &mut Viewer) -> Vec<Section> {
+fn findings(review: &Review, viewer: &mut Viewer) -> Vec<Section> {
     let advice = review.advice();
     let examples = advice.iter().flat_map(|one| &one.examples);
     let mut told: HashSet<_> = examples.map(Place::key).collect();
@@ -56,7 +65,6 @@ fn sections(review: &Review, viewer: &mut Viewer) -> Vec<Section> {
     add("Other errors, the costliest first", others, WORST_IN_TEXT);
     let finds = List::first_of(review.finds().into_iter().map(|one| find(one, viewer)));
     add("Best finds", finds, OTHERS_IN_TEXT);
-    sections.push(peers(review));
     sections
 }
 
@@ -84,13 +92,7 @@ fn lead(review: &Review) -> Vec<String> {
     }
     if review.moves() > 0 {
         let all = review.compare(Topic::All);
-        let verdict = if all.is_weakness() {
-            "more than chance explains"
-        } else if all.is_strength() {
-            "fewer than chance explains"
-        } else {
-            "no clear difference"
-        };
+        let verdict = verdict(&all);
         lead.push(format!(
             "You made {} in the same positions: {verdict}.",
             wording::against_peers(&all)
@@ -101,6 +103,16 @@ fn lead(review: &Review) -> Vec<String> {
         }
     }
     lead
+}
+
+pub(in crate::report) fn verdict(all: &Comparison) -> &'static str {
+    if all.is_weakness() {
+        "more than chance explains"
+    } else if all.is_strength() {
+        "fewer than chance explains"
+    } else {
+        "no clear difference"
+    }
 }
 
 fn peers(review: &Review) -> Section {
@@ -124,7 +136,7 @@ fn peers(review: &Review) -> Section {
     Section::of_list("Against your peers", note, List::new(entries))
 }
 
-fn comparison(one: &Comparison, review: &Review, level: usize) -> Entry {
+pub(in crate::report) fn comparison(one: &Comparison, review: &Review, level: usize) -> Entry {
     let verdict = if one.is_weakness() {
         Some((Class::Bad, "a weakness"))
     } else {
@@ -167,7 +179,7 @@ fn in_game(entry: Entry, place: Place, viewer: &mut Viewer) -> Entry {
     entry.detail(game).linked(link(place, viewer))
 }
 
-fn error(place: Place, viewer: &mut Viewer) -> Entry {
+pub(in crate::report) fn error(place: Place, viewer: &mut Viewer) -> Entry {
     let moment = place.moment;
     let mistake = wording::mistake(moment);
     let times = place.times_running();

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::wording;
+use super::{report::Reviewed, wording};
 use crate::{
     analysis::Miss,
     chess::{continuation, side::Side},
@@ -10,7 +10,10 @@ use crate::{
     human::scale::Rating,
     input::left_out::LeftOut,
     metric::rounded,
-    report::position::{MistakeReport, OpeningReport, SCHEMA},
+    report::{
+        departures::DepartureReport,
+        position::{MistakeReport, OpeningReport, SCHEMA},
+    },
     study::review::{Advice, Comparison, Place, Recurrence, Review, Topic},
 };
 
@@ -43,6 +46,9 @@ pub(crate) struct ReviewReport {
     recurring: Vec<Recurring>,
     finds: Vec<NotableMove>,
     work_on: Vec<WorkOn>,
+    /// Only with a repertoire.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    departures: Option<Vec<DepartureReport>>,
     /// Oldest first.
     by_game: Vec<GameErrors>,
     work: Work,
@@ -50,7 +56,7 @@ pub(crate) struct ReviewReport {
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
-struct AgainstPeers {
+pub(in crate::report) struct AgainstPeers {
     name: String,
     games: usize,
     moves: usize,
@@ -64,7 +70,7 @@ struct AgainstPeers {
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
-struct NotableMove {
+pub(in crate::report) struct NotableMove {
     file: String,
     record: u64,
     /// In words.
@@ -121,7 +127,12 @@ struct GameErrors {
 }
 
 impl ReviewReport {
-    pub(super) fn new(review: &Review, left_out: LeftOut, notes: &[String]) -> Self {
+    pub(super) fn new(reviewed: &Reviewed, notes: &[String]) -> Self {
+        let Reviewed {
+            review,
+            left_out,
+            departures,
+        } = reviewed;
         let compared = |all: Vec<Comparison>| {
             all.iter()
                 .map(|one| AgainstPeers::new(one, review))
@@ -153,7 +164,8 @@ impl ReviewReport {
             games: review.games.len(),
             moves: review.moves(),
             complete: review.unfinished == 0,
-            left_out,
+            left_out: *left_out,
+            departures: departures.as_ref().map(DepartureReport::all),
             notes: notes.to_vec(),
             errors: AgainstPeers::new(&review.compare(Topic::All), review),
             periods: compared(review.periods()),
@@ -175,7 +187,7 @@ impl ReviewReport {
 }
 
 impl AgainstPeers {
-    fn new(one: &Comparison, review: &Review) -> Self {
+    pub(in crate::report) fn new(one: &Comparison, review: &Review) -> Self {
         Self {
             name: wording::topic(&one.topic, review),
             games: one.errors.batches(),
@@ -190,7 +202,7 @@ impl AgainstPeers {
 }
 
 impl NotableMove {
-    fn new(place: &Place) -> Self {
+    pub(in crate::report) fn new(place: &Place) -> Self {
         let moment = place.moment;
         let chances = [moment.own_chance, moment.best_chance].map(Some);
         Self {

@@ -8,4 +8,10 @@ mod wording;
 
 #[cfg(feature = "server")]
 pub(crate) use self::json::ReviewReport;
-pub(crate) use self::report::Reviewed;
+pub(super) use self::{
+    document::{comparison, error, verdict},
+    json::{AgainstPeers, NotableMove},
+    report::playthrough,
+    wording::against_peers,
+};
+pub(crate) use self::{homework::puzzle, report::Reviewed};

@@ -17,22 +17,31 @@ use crate::{
         phrases::out_of_100,
         playthrough::Playthrough,
     },
-    study::review::{Review, ReviewedGame},
+    study::{
+        departures::Departures,
+        review::{Review, ReviewedGame},
+    },
 };
 
 pub(crate) struct Reviewed {
     pub review: Review,
     pub left_out: LeftOut,
+    /// Only with a repertoire.
+    pub departures: Option<Departures>,
 }
 
 impl Report for Reviewed {
     fn document(&self) -> Document {
         let games = self.review.games.iter().map(playthrough);
-        document::whole(&self.review, Viewer::new(games.collect()))
+        document::whole(
+            &self.review,
+            self.departures.as_ref(),
+            Viewer::new(games.collect()),
+        )
     }
 
     fn json(&self, notes: &[String]) -> String {
-        json::line(&ReviewReport::new(&self.review, self.left_out, notes))
+        json::line(&ReviewReport::new(self, notes))
     }
 
     fn pgn(&self, _: &[String]) -> Vec<Game> {
@@ -43,7 +52,7 @@ impl Report for Reviewed {
 impl Reviewed {
     /// PGN, with a chapter for each puzzle.
     pub(crate) fn homework(&self) -> String {
-        homework::write(&self.review)
+        homework::write(&self.review, self.departures.as_ref())
     }
 }
 
@@ -65,7 +74,7 @@ fn annotated(reviewed: &ReviewedGame) -> Game {
     game
 }
 
-fn playthrough(game: &ReviewedGame) -> Playthrough {
+pub(in crate::report) fn playthrough(game: &ReviewedGame) -> Playthrough {
     let played = &game.played;
     let mut playthrough =
         Playthrough::titled(&annotated(game), &wording::game(played), played.side);

@@ -59,7 +59,7 @@ pub(super) fn topic(topic: &Topic, review: &Review) -> String {
 }
 
 /// Such as "31 errors, where your peers would make 20".
-pub(super) fn against_peers(comparison: &Comparison) -> String {
+pub(in crate::report) fn against_peers(comparison: &Comparison) -> String {
     let errors = &comparison.errors;
     format!(
         "{}, where your peers would make {}",

@@ -7,7 +7,12 @@ use std::{
 
 use futures_util::{StreamExt, stream};
 
-use super::{job::Job, query::BatchQuery, result::JobResult};
+use super::{
+    job::Job,
+    keeping::{self, Started},
+    query::BatchQuery,
+    result::JobResult,
+};
 use crate::{
     analysis::{Analyser, Analysis, settings::DEFAULT_TIME_CONTROL},
     app::{
@@ -15,11 +20,8 @@ use crate::{
         sources::{Opened, Purpose, Source, Sources},
         task::{Control, Task},
     },
-    server::{
-        error::ApiError,
-        limits,
-        state::{Caller, Daemon},
-    },
+    engine::evaluator::Client,
+    server::{error::ApiError, limits, state::Daemon},
     study::batch::{Plan, PlanOptions, Planner, Shard},
 };
 
@@ -31,12 +33,12 @@ const INPUT_GROWTH: usize = 4;
 const MOST_DOWNLOADS: NonZeroU32 = NonZeroU32::new(limits::JOB_POSITIONS as u32 + 1).unwrap();
 
 pub(super) async fn start(
-    caller: &Caller,
+    daemon: &Arc<Daemon>,
     job: Arc<Job>,
     control: Control,
     query: BatchQuery,
-) -> Result<(), ApiError> {
-    let daemon = Arc::clone(&caller.daemon);
+) -> Result<Started, ApiError> {
+    let daemon = Arc::clone(daemon);
     let options = query.analysis.options(&daemon)?;
     let analyser = Some(daemon.analyser(&options, &control)?).filter(|_| !query.dry_run);
     let time_control = options.time_control.unwrap_or(DEFAULT_TIME_CONTROL);
@@ -67,13 +69,16 @@ pub(super) async fn start(
         Input::Unread(sources, planner)
     } else {
         // Reading it is work too, so it waits in the same queue.
-        let _ticket = caller.admit()?;
+        let _ticket = daemon.admission.admit(Client {
+            background: false,
+            ..job.client
+        })?;
         Input::Read(read(&daemon, &sources, planner, &control).await?)
     };
     if let Input::Read(plans) = &input {
         job.set_total(positions(plans));
     }
-    daemon.accept(&job)?;
+
     let sink = Publisher {
         recording: Recording::new(analyser.is_none(), &control.notes),
         is_shard: shard != Shard::WHOLE,
@@ -81,8 +86,7 @@ pub(super) async fn start(
         job,
         daemon,
     };
-    tokio::spawn(run(input, analyser, sink, control));
-    Ok(())
+    Ok(Box::pin(run(input, analyser, sink, control)))
 }
 
 enum Input {
@@ -90,7 +94,12 @@ enum Input {
     Unread(Sources, Planner),
 }
 
-async fn run(input: Input, analyser: Option<Analyser>, mut sink: Publisher, control: Control) {
+async fn run(
+    input: Input,
+    analyser: Option<Analyser>,
+    mut sink: Publisher,
+    control: Control,
+) -> keeping::Ending {
     let job = Arc::clone(&sink.job);
     let plans = match input {
         Input::Read(plans) => Ok(plans),
@@ -107,11 +116,15 @@ async fn run(input: Input, analyser: Option<Analyser>, mut sink: Publisher, cont
                 .await;
             let bytes = sink.plan_bytes + sink.recording.bytes();
             let result = JobResult::Batch(Box::new(sink.recording));
-            job.conclude(result, bytes, ending.err().as_ref());
+            keeping::Ending {
+                result,
+                bytes,
+                failure: ending.err(),
+                made_by: None,
+            }
         }
-        Err(error) => job.fail(&error),
+        Err(error) => error.into(),
     }
-    sink.daemon.jobs.trim();
 }
 
 fn positions(plans: &[Plan]) -> usize {

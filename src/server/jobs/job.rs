@@ -7,10 +7,11 @@ use serde::Serialize;
 use serde_json::{json, value::RawValue};
 use tokio::sync::watch;
 
-use super::result::JobResult;
+use super::{keeping::Status, result::JobResult};
 use crate::{
     app::task::{Control, Progress},
     engine::evaluator::Client,
+    library::WorkState as State,
     note::{Kind, Note},
     report::{
         batch::{Source, Unanalysed},
@@ -20,25 +21,17 @@ use crate::{
     server::{
         error::{ApiError, Refusal},
         limits,
-        registry::{self, Kept},
+        registry::Kept,
     },
 };
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub(in crate::server) enum State {
-    #[default]
-    Running,
-    Done,
-    Failed,
-    Cancelled,
-}
 
 const POSITION: &str = "position";
 const PROGRESS: &str = "progress";
 const ERROR: &str = "error";
 const WARNING: &str = "warning";
-const DONE: &str = "done";
+const DOWNLOAD: &str = "download";
+pub(super) const DONE: &str = "done";
+const GAMES_TO_AN_EVENT: u64 = 20;
 
 pub(in crate::server) struct Job {
     pub id: String,
@@ -49,11 +42,13 @@ pub(in crate::server) struct Job {
 #[derive(Default)]
 struct History {
     state: State,
+    is_suspended: bool,
     /// Each one's kind and JSON.
     events: Vec<(&'static str, Arc<RawValue>)>,
     done: usize,
     total: usize,
     bytes: usize,
+    downloaded: Option<u64>,
     /// A job that is cancelled has it a moment later.
     result: Option<Arc<JobResult>>,
 }
@@ -106,19 +101,71 @@ fn raw(value: &impl Serialize) -> Arc<RawValue> {
 
 impl Job {
     /// A job that the daemon has yet to accept, and the control whose progress becomes its events.
-    pub(super) fn new(client: Client) -> Result<(Arc<Self>, Control), ApiError> {
+    pub(super) fn new(id: String, client: Client) -> (Arc<Self>, Control) {
         let job = Arc::new(Self {
-            id: registry::new_id()?,
+            id,
             client,
             history: watch::Sender::default(),
         });
         let observed = Arc::clone(&job);
         let observer = move |progress| observed.while_running(|history| history.follow(progress));
-        Ok((job, Control::new(client, Some(Arc::new(observer)))))
+        (job, Control::new(client, Some(Arc::new(observer))))
+    }
+
+    /// One that the library has kept.
+    pub(super) fn ended(id: String, state: State, status: &Status, result: JobResult) -> Arc<Self> {
+        let (job, _) = Self::new(id, Client::default());
+        job.while_running(|history| {
+            (history.done, history.total, history.result) =
+                (status.done, status.total, Some(result.into()));
+            status
+                .warnings
+                .iter()
+                .for_each(|warning| history.add(WARNING, raw(warning)));
+            status
+                .errors
+                .iter()
+                .for_each(|error| history.add(ERROR, raw(error)));
+        });
+        job.end(state);
+        job
+    }
+
+    /// How it ends, if it does so now.
+    pub(super) fn status(&self, failure: Option<&ApiError>) -> (State, Status) {
+        let history = self.history.borrow();
+        let all =
+            |kind| Vec::from_iter(history.all(kind).into_iter().flat_map(serde_json::to_value));
+        let mut status = Status {
+            done: history.done,
+            total: history.total,
+            warnings: all(WARNING),
+            errors: all(ERROR),
+        };
+        status.errors.extend(
+            failure
+                .filter(|_| history.state == State::Running)
+                .map(|error| json!(error.body())),
+        );
+        let state = match (history.state, failure) {
+            (State::Running, None) => State::Done,
+            (State::Running, Some(_)) => State::Failed,
+            (ended, _) => ended,
+        };
+        (state, status)
     }
 
     pub(in crate::server) fn is_running(&self) -> bool {
         self.history.borrow().state == State::Running
+    }
+
+    /// Stops its work and its events, for the next daemon to go on with.
+    pub(in crate::server) fn suspend(&self) {
+        self.while_running(|history| history.is_suspended = true);
+    }
+
+    pub(super) fn is_suspended(&self) -> bool {
+        self.history.borrow().is_suspended
     }
 
     pub(super) fn event_bytes(&self) -> usize {
@@ -147,9 +194,14 @@ impl Job {
     }
 
     /// Ends the job, unless it was cancelled. `bytes` is what the result takes beyond the events.
-    pub(super) fn conclude(&self, result: JobResult, bytes: usize, failure: Option<&ApiError>) {
+    pub(super) fn conclude(
+        &self,
+        result: Arc<JobResult>,
+        bytes: usize,
+        failure: Option<&ApiError>,
+    ) {
         self.history.send_modify(|history| {
-            history.result = Some(Arc::new(result));
+            history.result = Some(result);
             history.bytes += bytes;
         });
         if let Some(error) = failure {
@@ -158,16 +210,9 @@ impl Job {
         self.end(failure.map_or(State::Done, |_| State::Failed));
     }
 
-    pub(super) fn fail(&self, error: &ApiError) {
-        self.conclude(JobResult::Failed(error.clone()), 0, Some(error));
-    }
-
     fn while_running(&self, change: impl FnOnce(&mut History)) {
-        self.history.send_if_modified(|history| {
-            (history.state == State::Running)
-                .then(|| change(history))
-                .is_some()
-        });
+        self.history
+            .send_if_modified(|history| history.goes_on().then(|| change(history)).is_some());
     }
 
     /// Runs the job's task, and tells it to stop if the job is cancelled.
@@ -178,11 +223,7 @@ impl Job {
     ) -> T {
         let mut history = self.history.subscribe();
         let stop_when_cancelled = async {
-            drop(
-                history
-                    .wait_for(|history| history.state != State::Running)
-                    .await,
-            );
+            drop(history.wait_for(|history| !history.goes_on()).await);
             control.stop();
             std::future::pending().await
         };
@@ -192,18 +233,27 @@ impl Job {
         }
     }
 
-    /// Whether there is no event from this one on, and never will be.
-    pub(super) fn has_ended_before(&self, index: usize) -> bool {
+    /// Whether it has ended, with just so many events. Whoever has had more had them before a restart.
+    pub(super) fn has_ended_at(&self, events: usize) -> bool {
         let history = self.history.borrow();
-        history.state != State::Running && index >= history.events.len()
+        history.state != State::Running && events == history.events.len()
     }
 
-    /// Waits for an event. There is none after `done`.
-    pub(super) async fn event(&self, index: usize) -> Option<(&'static str, Arc<RawValue>)> {
+    /// Waits for an event, and gives it with its number. In place of one that will never come it gives `done`.
+    pub(super) async fn event(&self, index: usize) -> Option<(usize, &'static str, Arc<RawValue>)> {
         let mut history = self.history.subscribe();
-        let known = history
-            .wait_for(|history| index < history.events.len() || history.state != State::Running);
-        known.await.ok()?.events.get(index).cloned()
+        let known = history.wait_for(|history| index < history.events.len() || !history.goes_on());
+        let history = known.await.ok()?;
+        let last = history.events.len().checked_sub(1)?;
+        let index = if history.is_suspended {
+            index
+        } else {
+            index.min(last)
+        };
+        history
+            .events
+            .get(index)
+            .map(|(kind, json)| (index, *kind, Arc::clone(json)))
     }
 
     /// `None` while it runs.
@@ -225,10 +275,7 @@ impl Job {
 
     pub(super) fn describe(&self) -> String {
         let history = self.history.borrow();
-        let all = |wanted| {
-            let events = history.events.iter().filter(|(kind, _)| *kind == wanted);
-            events.map(|(_, json)| &**json).collect()
-        };
+        let all = |kind| history.all(kind);
         json::line(&Description {
             summary: self.summary(&history),
             positions: all(POSITION),
@@ -241,7 +288,7 @@ impl Job {
 impl Kept for Job {
     const MOST: usize = limits::KEPT_JOBS;
     const MOST_BYTES: usize = limits::KEPT_JOB_BYTES;
-    const GONE: &str = "the job is gone, with a restart or to make room: submit it again, and its finished searches come from the cache";
+    const GONE: &str = "the job has been deleted, or was one that is not kept: submit it again, and its finished searches come from the cache";
 
     fn bytes(&self) -> Option<usize> {
         (!self.is_running()).then(|| self.event_bytes())
@@ -249,6 +296,15 @@ impl Kept for Job {
 }
 
 impl History {
+    fn goes_on(&self) -> bool {
+        self.state == State::Running && !self.is_suspended
+    }
+
+    fn all(&self, wanted: &str) -> Vec<&RawValue> {
+        let events = self.events.iter().filter(|(kind, _)| *kind == wanted);
+        events.map(|(_, json)| &**json).collect()
+    }
+
     fn follow(&mut self, progress: Progress) {
         match progress {
             Progress::Ply { ply, of } => {
@@ -270,6 +326,14 @@ impl History {
                 self.add(ERROR, raw(&ApiError::BadRequest(text).body()));
             }
             Progress::Note(note) => self.add(WARNING, raw(&note.text)),
+            Progress::Downloading(Some(games))
+                if self
+                    .downloaded
+                    .is_none_or(|told| games.abs_diff(told) >= GAMES_TO_AN_EVENT) =>
+            {
+                self.downloaded = Some(games);
+                self.add(DOWNLOAD, raw(&json!({"games": games})));
+            }
             _ => {}
         }
     }

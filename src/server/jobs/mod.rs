@@ -2,6 +2,7 @@
 
 mod batch;
 pub(super) mod job;
+pub(super) mod keeping;
 pub(super) mod query;
 pub(super) mod result;
 pub(super) mod routes;

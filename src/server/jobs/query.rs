@@ -23,6 +23,7 @@ pub(in crate::server) enum JobQuery {
     Prepare(PrepareQuery),
     Audit(AuditQuery),
     Review(ReviewQuery),
+    Update(UpdateQuery),
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -86,6 +87,10 @@ pub(in crate::server) struct PrepareQuery {
     pub max_loss: Option<f64>,
     /// A repertoire to keep.
     pub repertoire: Option<Texts>,
+    /// Or that of this player of the library, or of its only one.
+    pub player: Option<String>,
+    #[serde(default)]
+    pub no_repertoire: bool,
     #[serde(flatten)]
     pub opponent: OpponentQuery,
     #[serde(flatten)]
@@ -102,8 +107,9 @@ pub(in crate::server) struct AuditQuery {
     #[serde(rename = "task")]
     #[schemars(extend("enum" = ["audit"]))]
     _task: String,
-    /// The repertoire.
-    pub input: Texts,
+    /// The repertoire. Without it, that of a player of the library.
+    pub input: Option<Texts>,
+    pub player: Option<String>,
     /// By default, the one that the chapters show.
     pub side: Option<Side>,
     pub my_rating: Option<TypedRating>,
@@ -125,8 +131,11 @@ pub(in crate::server) struct ReviewQuery {
     #[serde(rename = "task")]
     #[schemars(extend("enum" = ["review"]))]
     _task: String,
-    /// The games.
-    pub input: Texts,
+    /// The games. Without them, those of a player of the library.
+    pub input: Option<Texts>,
+    /// The repertoires to compare them with.
+    pub white: Option<Texts>,
+    pub black: Option<Texts>,
     pub player: Option<String>,
     /// The piece letters' language, which is otherwise told from the moves.
     pub notation: Option<Language>,
@@ -154,6 +163,21 @@ pub(in crate::server) struct CompareQuery {
     pub analysis: AnalysisQuery,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(in crate::server) struct UpdateQuery {
+    #[serde(rename = "task")]
+    #[schemars(extend("enum" = ["update"]))]
+    _task: String,
+    /// Without it, every player.
+    pub player: Option<String>,
+    pub last: Option<std::num::NonZeroU32>,
+    /// Such as 2024-03-09.
+    pub since: Option<String>,
+    #[serde(flatten)]
+    pub analysis: AnalysisQuery,
+}
+
 impl FindQuery {
     pub(super) fn plies(&self) -> usize {
         self.plies.unwrap_or(Goal::USUAL_PLIES)
@@ -175,9 +199,11 @@ impl<'de> Deserialize<'de> for JobQuery {
             serde_json::from_value(body).map(Self::Audit)
         } else if task == "review" {
             serde_json::from_value(body).map(Self::Review)
+        } else if task == "update" {
+            serde_json::from_value(body).map(Self::Update)
         } else if !(task.is_null() || task == "batch") {
             return Err(Error::custom(format!(
-                "the task must be \"batch\", \"compare\", \"find\", \"prepare\", \"audit\" or \"review\", not {task}"
+                "the task must be \"batch\", \"compare\", \"find\", \"prepare\", \"audit\", \"review\" or \"update\", not {task}"
             )));
         } else if body["input"].is_null() {
             return Err(Error::custom(

@@ -11,20 +11,23 @@ use serde::Deserialize;
 
 use crate::{
     app::{batch::Recording, study::Found},
+    library::Library,
     report::{
         audit,
         batch::BatchFormat,
         board::Look,
         compare, find,
-        format::{Format, WithNotes},
-        prepare, review, style,
+        format::{Format, Report, WithNotes},
+        player, prepare, review, style,
     },
-    server::error::ApiError,
+    server::{body::PGN, error::ApiError},
 };
 
 pub(super) enum JobResult {
     Batch(Box<Recording>),
     Study(Box<WithNotes<dyn Found>>),
+    /// With the id under which the library has it.
+    Kept(Library, String),
     Failed(ApiError),
 }
 
@@ -40,6 +43,7 @@ pub(in crate::server) enum Document {
     Prepare(prepare::PrepareReport),
     Audit(audit::AuditReport),
     Review(Box<review::ReviewReport>),
+    Update(player::UpdateReport),
 }
 
 /// A batch's JSON has one position to a line. Only a batch and a comparison have CSV, and only a review homework.
@@ -53,22 +57,84 @@ pub(in crate::server) enum ResultFormat {
     Html,
     Csv,
     Homework,
+    /// What the page draws. Its shape may change with any release.
+    Document,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(in crate::server) struct ResultQuery {
+    #[serde(default)]
+    pub format: ResultFormat,
 }
 
 impl ResultFormat {
-    pub(in crate::server) const ALL: [Self; 5] =
-        [Self::Json, Self::Text, Self::Pgn, Self::Html, Self::Csv];
+    pub(in crate::server) const EVERY: [Self; 7] = [
+        Self::Json,
+        Self::Text,
+        Self::Pgn,
+        Self::Html,
+        Self::Csv,
+        Self::Homework,
+        Self::Document,
+    ];
 
-    /// That of a batch's result.
-    pub(in crate::server) fn media_type(self) -> &'static str {
+    /// The library stores it.
+    pub(super) fn name(self) -> &'static str {
+        ["json", "text", "pgn", "html", "csv", "homework", "document"][self as usize]
+    }
+
+    pub(in crate::server) fn media_type(self, is_a_batch: bool) -> &'static str {
         match self {
-            Self::Json => "application/x-ndjson",
+            Self::Json if is_a_batch => "application/x-ndjson",
+            Self::Json | Self::Document => "application/json",
             Self::Text => "text/plain; charset=utf-8",
-            Self::Pgn | Self::Homework => "application/x-chess-pgn; charset=utf-8",
+            Self::Pgn | Self::Homework => PGN,
             Self::Html => "text/html; charset=utf-8",
             Self::Csv => "text/csv; charset=utf-8",
         }
     }
+
+    pub(in crate::server) fn missing(self) -> ApiError {
+        ApiError::BadRequest(match self {
+            Self::Homework => "only a review has homework".to_owned(),
+            Self::Csv => "this job has no CSV: ask for json, text, pgn or html".to_owned(),
+            other => format!("this job has no {}", other.name()),
+        })
+    }
+
+    pub(in crate::server) fn response(self, body: Vec<u8>, is_a_batch: bool) -> Response {
+        // The daemon's own policy would block a page's styles, so a browser saves it instead.
+        let disposition = match self {
+            Self::Html => "attachment; filename=\"report.html\"",
+            _ => "inline",
+        };
+        (
+            [
+                (header::CONTENT_TYPE, self.media_type(is_a_batch)),
+                (header::CONTENT_DISPOSITION, disposition),
+            ],
+            body,
+        )
+            .into_response()
+    }
+}
+
+/// `None` if the report has no such format.
+pub(in crate::server) fn written(
+    report: &WithNotes<impl Report + ?Sized>,
+    format: ResultFormat,
+) -> Option<String> {
+    let format = match format {
+        ResultFormat::Json => Format::Json,
+        ResultFormat::Text => Format::Text,
+        ResultFormat::Pgn => Format::Pgn,
+        ResultFormat::Html => Format::Html,
+        ResultFormat::Document => Format::Document,
+        ResultFormat::Csv => return report.found.csv(),
+        ResultFormat::Homework => return None,
+    };
+    Some(style::plain(&report.write(format, Look::default())))
 }
 
 impl JobResult {
@@ -77,28 +143,16 @@ impl JobResult {
         self: Arc<Self>,
         format: ResultFormat,
     ) -> Result<Response, ApiError> {
-        let media_type = match (&*self, format) {
-            (Self::Study(_), ResultFormat::Json) => "application/json",
-            _ => format.media_type(),
-        };
-        // The daemon's own policy would block a page's styles, so a browser saves it instead.
-        let disposition = match format {
-            ResultFormat::Html => "attachment; filename=\"report.html\"",
-            _ => "inline",
-        };
+        let is_a_batch = matches!(*self, Self::Batch(_));
         let writing = tokio::task::spawn_blocking(move || self.write(format));
         let body = writing
             .await
             .map_err(|_| ApiError::Busy("the daemon is stopping"))??;
-        let headers = [
-            (header::CONTENT_TYPE, media_type),
-            (header::CONTENT_DISPOSITION, disposition),
-        ];
-        Ok((headers, body).into_response())
+        Ok(format.response(body, is_a_batch))
     }
 
-    fn write(&self, format: ResultFormat) -> Result<Vec<u8>, ApiError> {
-        match self {
+    pub(super) fn write(&self, format: ResultFormat) -> Result<Vec<u8>, ApiError> {
+        let body = match self {
             Self::Batch(recording) => {
                 let format = match format {
                     ResultFormat::Json => BatchFormat::Jsonl,
@@ -106,33 +160,19 @@ impl JobResult {
                     ResultFormat::Pgn => BatchFormat::Pgn,
                     ResultFormat::Html => BatchFormat::Html,
                     ResultFormat::Csv => BatchFormat::Csv,
-                    ResultFormat::Homework => return Err(only_for_a_review()),
+                    ResultFormat::Homework | ResultFormat::Document => return Err(format.missing()),
                 };
-                (recording.write(format))
-                    .map_err(|cause| ApiError::Engine(format!("cannot write the result: {cause}")))
+                Some(recording.write(format).map_err(|cause| {
+                    ApiError::Engine(format!("cannot write the result: {cause}"))
+                })?)
             }
-            Self::Study(report) => {
-                let write = |format| style::plain(&report.write(format, Look::default()));
-                let text = match format {
-                    ResultFormat::Json => write(Format::Json),
-                    ResultFormat::Text => write(Format::Text),
-                    ResultFormat::Pgn => write(Format::Pgn),
-                    ResultFormat::Html => write(Format::Html),
-                    ResultFormat::Homework => {
-                        report.found.homework().ok_or_else(only_for_a_review)?
-                    }
-                    ResultFormat::Csv => report.found.csv().ok_or_else(|| {
-                        let advice = "this job has no CSV: ask for json, text, pgn or html";
-                        ApiError::BadRequest(advice.to_owned())
-                    })?,
-                };
-                Ok(text.into_bytes())
+            Self::Study(report) if matches!(format, ResultFormat::Homework) => {
+                report.found.homework().map(String::into_bytes)
             }
-            Self::Failed(error) => Err(error.clone()),
-        }
+            Self::Study(report) => written(report, format).map(String::into_bytes),
+            Self::Kept(library, id) => library.result(id, format.name())?,
+            Self::Failed(error) => return Err(error.clone()),
+        };
+        body.ok_or_else(|| format.missing())
     }
-}
-
-fn only_for_a_review() -> ApiError {
-    ApiError::BadRequest("only a review has homework".to_owned())
 }

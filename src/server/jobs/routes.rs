@@ -11,42 +11,29 @@ use axum::{
     },
 };
 use futures_util::stream;
-use serde::Deserialize;
 
-use super::{
-    batch,
-    job::{self, Job},
-    query::JobQuery,
-    result::ResultFormat,
-    study,
-};
+use super::{job::DONE, keeping, query::JobQuery, result::ResultQuery};
 use crate::{
+    library::{Work, WorkState},
     server::{
-        body::{Body, json_response},
+        body::json_response,
         error::ApiError,
-        registry::Id,
+        named_files::WithFiles,
+        registry::{self, Id},
         state::{Caller, Daemon},
     },
-    text::excerpt,
 };
 
 pub(in crate::server) async fn submit(
     caller: Caller,
-    Body(query): Body<JobQuery>,
+    WithFiles(query, request): WithFiles<JobQuery>,
 ) -> Result<Response, ApiError> {
-    let (job, control) = Job::new(caller.peer.client(true))?;
-    let (daemon, started) = (&caller.daemon, Arc::clone(&job));
-    match query {
-        JobQuery::Batch(query) => batch::start(&caller, started, control, query).await,
-        JobQuery::Find(query) => {
-            job.set_total(query.plies());
-            study::start(daemon, started, control, query)
-        }
-        JobQuery::Compare(query) => study::start(daemon, started, control, query),
-        JobQuery::Prepare(query) => study::start(daemon, started, control, query),
-        JobQuery::Audit(query) => study::start(daemon, started, control, query),
-        JobQuery::Review(query) => study::start(daemon, started, control, query),
-    }?;
+    let work = Work {
+        id: registry::new_id()?,
+        request,
+        ..Work::default()
+    };
+    let job = keeping::begin(&caller.daemon, work, query, caller.peer.client(true)).await?;
     let location = [(header::LOCATION, format!("/v1/jobs/{}", job.id))];
     Ok((
         StatusCode::ACCEPTED,
@@ -60,15 +47,15 @@ pub(in crate::server) async fn show(
     State(daemon): State<Arc<Daemon>>,
     Id(id): Id,
 ) -> Result<Response, ApiError> {
-    Ok(json_response(daemon.jobs.get(&id)?.describe()))
+    Ok(json_response(keeping::find(&daemon, &id).await?.describe()))
 }
 
 pub(in crate::server) async fn cancel(
     State(daemon): State<Arc<Daemon>>,
     Id(id): Id,
 ) -> Result<Response, ApiError> {
-    let job = daemon.jobs.get(&id)?;
-    job.end(job::State::Cancelled);
+    let job = keeping::find(&daemon, &id).await?;
+    job.end(WorkState::Cancelled);
     Ok(json_response(job.describe()))
 }
 
@@ -78,37 +65,29 @@ pub(in crate::server) async fn events(
     Id(id): Id,
     headers: HeaderMap,
 ) -> Result<Response, ApiError> {
-    let job = daemon.jobs.get(&id)?;
+    let job = keeping::find(&daemon, &id).await?;
     let last = headers
         .get("last-event-id")
         .and_then(|last| last.to_str().ok()?.parse::<usize>().ok());
-    let first = last.map_or(0, |last| last.saturating_add(1));
+    let heard = last.map_or(0, |last| last.saturating_add(1));
     // An EventSource connects again whenever a stream ends, until it gets this status.
-    if job.has_ended_before(first) {
+    if job.has_ended_at(heard) {
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
-    let events = stream::unfold((job, first), |(job, index)| async move {
-        let (kind, data) = job.event(index).await?;
+    let events = stream::unfold((job, Some(heard)), |(job, next)| async move {
+        let (index, kind, data) = job.event(next?).await?;
+        let event = Event::default()
+            .event(kind)
+            .id(index.to_string())
+            .data(data.get());
         Some((
-            Ok::<_, Infallible>(
-                Event::default()
-                    .event(kind)
-                    .id(index.to_string())
-                    .data(data.get()),
-            ),
-            (job, index + 1),
+            Ok::<_, Infallible>(event),
+            (job, (kind != DONE).then_some(index + 1)),
         ))
     });
     Ok(Sse::new(events)
         .keep_alive(KeepAlive::default())
         .into_response())
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(in crate::server) struct ResultQuery {
-    #[serde(default)]
-    format: ResultFormat,
 }
 
 /// A job that was cancelled gives what it had.
@@ -117,8 +96,8 @@ pub(in crate::server) async fn result(
     Id(id): Id,
     query: Result<Query<ResultQuery>, QueryRejection>,
 ) -> Result<Response, ApiError> {
-    let job = daemon.jobs.get(&id)?;
-    let query = query.map_err(|refusal| ApiError::BadRequest(excerpt(&refusal.body_text())))?;
+    let job = keeping::find(&daemon, &id).await?;
+    let query = query?;
     let result = job.result().await.ok_or(ApiError::StillRunning)?;
     result.response(query.format).await
 }

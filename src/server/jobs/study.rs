@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{
     job::Job,
-    query::{AuditQuery, CompareQuery, FindQuery, PrepareQuery, ReviewQuery},
+    keeping::{Ending, Started},
+    query::{AuditQuery, CompareQuery, FindQuery, PrepareQuery, ReviewQuery, UpdateQuery},
     result::JobResult,
 };
 use crate::{
@@ -13,12 +14,15 @@ use crate::{
         audit::AuditRequest,
         compare::{CompareRequest, LineSource},
         find::FindRequest,
+        players::update::UpdateRequest,
         prepare::PrepareRequest,
         review::ReviewRequest,
         sources::Source,
         study::{self, Found, Study, StudyRequest},
         task::Control,
     },
+    chess::side::BySide,
+    input::filters::Filters,
     note::Notes,
     server::{error::ApiError, limits, sources, state::Daemon, uploads::Uploads},
     study::{find, prepare::Goal},
@@ -35,36 +39,39 @@ pub(super) trait StudyQuery {
 
 pub(super) fn start(
     daemon: &Arc<Daemon>,
-    job: Arc<Job>,
+    job: &Arc<Job>,
     control: Control,
     query: impl StudyQuery,
-) -> Result<(), ApiError> {
+) -> Result<Started, ApiError> {
     let options = query.options(daemon)?;
     let request = query.request(&daemon.uploads, &control.notes)?;
     request.check()?;
     let analyser = daemon.analyser(&options, &control)?;
-    daemon.accept(&job)?;
-    let daemon = Arc::clone(daemon);
-    tokio::spawn(async move {
+    let (daemon, job) = (Arc::clone(daemon), Arc::clone(job));
+    Ok(Box::pin(async move {
         let work = async {
-            let workbench = &daemon.engines.workbench;
             let read = request
-                .read(analyser, &options, workbench, &control)
+                .read(
+                    analyser.clone(),
+                    &options,
+                    &daemon.engines.workbench,
+                    &control,
+                )
                 .await?;
             check_size(read.repertoire_positions())?;
-            Ok(study::run(read, &control).await?)
+            let report = study::run(read, &control).await?;
+            daemon.counters.totals().work += report.found.work();
+            Ok::<_, ApiError>(Ending {
+                bytes: report.found.bytes(),
+                result: JobResult::Study(Box::new(report)),
+                failure: None,
+                made_by: study::made_by(&analyser).await.ok(),
+            })
         };
-        match job.until_cancelled(work, &control).await {
-            Ok(report) => {
-                daemon.counters.totals().work += report.found.work();
-                let bytes = report.found.bytes();
-                job.conclude(JobResult::Study(Box::new(report)), bytes, None);
-            }
-            Err(error) => job.fail(&error),
-        }
-        daemon.jobs.trim();
-    });
-    Ok(())
+        job.until_cancelled(work, &control)
+            .await
+            .unwrap_or_else(Ending::from)
+    }))
 }
 
 fn check_size(positions: usize) -> Result<(), ApiError> {
@@ -142,6 +149,8 @@ impl StudyQuery for PrepareQuery {
             side: self.side,
             size: self.size.unwrap_or(Goal::USUAL_SIZE),
             max_loss: self.max_loss.unwrap_or(Goal::USUAL_MAX_LOSS),
+            player: self.player,
+            no_repertoire: self.no_repertoire,
             repertoire: sources::files("repertoire", self.repertoire, uploads, language)?,
             opponent: self.opponent.request(&self.filters, uploads, language)?,
         })
@@ -158,7 +167,8 @@ impl StudyQuery for AuditQuery {
 
     fn request(self, uploads: &Uploads, _: &Notes) -> Result<AuditRequest, ApiError> {
         Ok(AuditRequest {
-            repertoire: sources::files("input", Some(self.input), uploads, self.notation)?,
+            repertoire: sources::files("input", self.input, uploads, self.notation)?,
+            player: self.player,
             side: self.side,
             my_rating: self.my_rating.map(|typed| typed.0),
             after: self.after,
@@ -169,18 +179,52 @@ impl StudyQuery for AuditQuery {
     }
 }
 
+impl StudyQuery for UpdateQuery {
+    type Request = UpdateRequest;
+
+    fn options(&self, daemon: &Daemon) -> Result<Options, ApiError> {
+        self.analysis.options_for_a_player(daemon)
+    }
+
+    fn request(self, _: &Uploads, _: &Notes) -> Result<UpdateRequest, ApiError> {
+        let since = self
+            .since
+            .map(|day| sources::parse("since", &day))
+            .transpose()?;
+        Ok(UpdateRequest {
+            player: self.player,
+            filters: Filters {
+                last: self.last,
+                since,
+                ..Filters::default()
+            },
+        })
+    }
+}
+
 impl StudyQuery for ReviewQuery {
     type Request = ReviewRequest;
 
     fn options(&self, daemon: &Daemon) -> Result<Options, ApiError> {
-        self.analysis.options_with_any_rating(daemon)
+        match self.input {
+            Some(_) => self.analysis.options_with_any_rating(daemon),
+            None => self.analysis.options_for_a_player(daemon),
+        }
     }
 
     fn request(self, uploads: &Uploads, _: &Notes) -> Result<ReviewRequest, ApiError> {
-        let list = self.input.sources("input", uploads)?;
+        let list = self
+            .input
+            .map(|input| input.sources("input", uploads))
+            .transpose()?
+            .unwrap_or_default();
         let request = ReviewRequest {
             games: self.games.sources(list, self.notation)?,
             player: self.player,
+            repertoires: BySide {
+                white: sources::files("white", self.white, uploads, self.notation)?,
+                black: sources::files("black", self.black, uploads, self.notation)?,
+            },
         };
         let most = limits::REVIEWED_GAMES;
         if (request.games.filters.last).is_some_and(|last| last.get() as usize > most) {

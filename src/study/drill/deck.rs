@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use super::schedule::{Card, epd};
+use super::schedule::{Schedule, epd};
 use crate::{
     chess::{
         pgn::commands,
@@ -11,7 +11,8 @@ use crate::{
         state::{GameState, Status},
         tree::walk::Walk,
     },
-    error::{Result, refuse},
+    error::Result,
+    library::Card,
 };
 
 pub(crate) struct Deck {
@@ -45,6 +46,7 @@ pub(super) struct DeckMove {
 }
 
 impl Deck {
+    /// It may be empty.
     pub(crate) fn new(chapters: Vec<Chapter>) -> Result<Self> {
         let (puzzles, lines): (Vec<_>, Vec<_>) =
             chapters.into_iter().partition(|one| one.is_puzzle);
@@ -56,10 +58,26 @@ impl Deck {
             exercises.extend(roots.map(|root| Exercise::new(&repertoire, root)));
         }
         exercises.retain(|exercise| exercise.cards().next().is_some());
-        if exercises.is_empty() {
-            refuse!("there is no move to practise");
-        }
         Ok(Self { exercises })
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.exercises.is_empty()
+    }
+
+    /// Exercise by exercise.
+    pub(crate) fn cards(&self) -> Vec<Card> {
+        self.exercises
+            .iter()
+            .flat_map(Exercise::cards)
+            .cloned()
+            .collect()
+    }
+
+    /// The other's exercises come first.
+    pub(crate) fn after(self, mut other: Self) -> Self {
+        other.exercises.extend(self.exercises);
+        other
     }
 
     pub(crate) fn has_repertoire_for(&self, side: Side) -> bool {
@@ -102,6 +120,20 @@ impl Exercise {
         let has_replies = here.position.turn() != self.side.colour() && !here.moves.is_empty();
         let after = GameState::new(here.position.clone()).after(reply);
         !self.is_puzzle && has_replies && !is_answered && after.status() == Status::Playing
+    }
+
+    /// Our move here, or the mistakes here that we have had to punish before.
+    pub(super) fn cards_at<'a>(
+        &'a self,
+        here: &'a DeckPosition,
+        schedule: &'a Schedule,
+    ) -> impl Iterator<Item = &'a Card> {
+        let is_open = move |card: &&Card| {
+            (card.mistake(&here.position)).is_some_and(|reply| self.leaves_open(here, reply))
+        };
+        here.card
+            .iter()
+            .chain(schedule.punishments(&here.epd).filter(is_open))
     }
 
     pub(super) fn cards(&self) -> impl Iterator<Item = &Card> {

@@ -1,6 +1,6 @@
 //! What a drill asks, and what it says of an answer.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Move};
 
 use crate::{analysis::Verdict, chess::line::Line};
@@ -64,7 +64,7 @@ pub(crate) struct Feedback {
 }
 
 /// The questions of one run.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 pub(crate) struct AnswerCounts {
     /// At the first try.
@@ -72,11 +72,22 @@ pub(crate) struct AnswerCounts {
     pub missed: usize,
 }
 
+/// How far a drill has come. The library stores it.
+#[cfg(feature = "server")]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Bookmark {
+    pub(super) asked: usize,
+    pub(super) answers: AnswerCounts,
+    pub(super) open: Option<(super::Card, super::schedule::Recall)>,
+}
+
 /// Where a player is with a file.
 pub(crate) struct DrillSummary {
     /// So many of its moves are new or due.
     pub due: usize,
     pub moves: usize,
+    /// So many more are due, and wait for the next sitting.
+    pub later: usize,
     pub answers: AnswerCounts,
     /// Seconds until the first move that has been seen is due.
     pub wait: Option<i64>,

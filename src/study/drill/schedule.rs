@@ -1,13 +1,12 @@
 //! When each question comes back, by the FSRS model of memory.
 
-use std::collections::BTreeMap;
-
 use fsrs::{FSRS, MemoryState};
 use shakmaty::{Chess, EnPassantMode, Move, fen::Epd, uci::UciMove};
 
 use crate::{
     chess::notation,
     error::{Error, Result},
+    library::{Card, Memory, Progress},
 };
 
 /// A card is due when the chance of remembering it has fallen to this.
@@ -15,25 +14,10 @@ const RETENTION: f32 = 0.9;
 const DAY: i64 = 86_400;
 const PUNISH: &str = "punish ";
 
-/// It names no file, so progress follows a position wherever that is written.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Card {
-    /// As EPD.
-    pub position: String,
-    /// Our move in UCI, or "punish" and the opponent's.
-    pub task: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Memory {
-    pub stability: f32,
-    pub difficulty: f32,
-    /// Both are seconds since 1970.
-    pub reviewed: i64,
-    pub due: i64,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
 pub(super) enum Recall {
     Unaided,
     Hinted,
@@ -49,16 +33,14 @@ pub(crate) struct Attempt {
 }
 
 #[derive(Default)]
-pub(crate) struct Schedule {
-    memories: BTreeMap<Card, Memory>,
-}
+pub(crate) struct Schedule(Progress);
 
-pub(super) fn epd(position: &Chess) -> String {
+pub(crate) fn epd(position: &Chess) -> String {
     Epd::from_position(position, EnPassantMode::Legal).to_string()
 }
 
 impl Card {
-    pub(super) fn to_play(position: &Chess, legal: Move) -> Self {
+    pub(crate) fn to_play(position: &Chess, legal: Move) -> Self {
         Self {
             position: epd(position),
             task: notation::uci(position, legal),
@@ -79,17 +61,21 @@ impl Card {
 }
 
 impl Schedule {
-    pub(crate) fn new(memories: BTreeMap<Card, Memory>) -> Self {
-        Self { memories }
+    pub(crate) fn new(progress: Progress) -> Self {
+        Self(progress)
+    }
+
+    pub(super) fn is_dropped(&self, card: &Card) -> bool {
+        self.0.dropped.contains(card)
     }
 
     pub(super) fn memory(&self, card: &Card) -> Option<Memory> {
-        self.memories.get(card).copied()
+        self.0.memories.get(card).copied()
     }
 
     /// `None` for a new card.
     pub(super) fn due(&self, card: &Card) -> Option<i64> {
-        self.memories.get(card).map(|memory| memory.due)
+        self.0.memories.get(card).map(|memory| memory.due)
     }
 
     pub(super) fn is_due(&self, card: &Card, now: i64) -> bool {
@@ -102,12 +88,25 @@ impl Schedule {
             position: position.to_owned(),
             task: PUNISH.to_owned(),
         };
-        let later = self.memories.range(first..).map(|(card, _)| card);
+        let later = self.0.memories.range(first..).map(|(card, _)| card);
         later.take_while(move |card| card.position == position && card.task.starts_with(PUNISH))
     }
 }
 
 impl Attempt {
+    /// A move that the player forgot in a game counts as a miss.
+    pub(crate) fn forgotten(card: Card) -> Self {
+        Self {
+            card,
+            recall: Recall::Missed,
+            when_asked: None,
+        }
+    }
+
+    pub(crate) fn is_right(&self) -> bool {
+        self.recall != Recall::Missed
+    }
+
     /// What is to replace the `stored` memory, if anything. A miss always counts, and leaves the card
     /// due. A right answer counts only if the card is due, and no other drill has had it meanwhile.
     pub(crate) fn memory_after(&self, stored: Option<Memory>, now: i64) -> Result<Option<Memory>> {

@@ -1,6 +1,6 @@
 //! One run of a drill: which question comes next, and how an answer counts.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use rand::rngs::StdRng;
 use shakmaty::{Move, Position};
@@ -8,7 +8,8 @@ use shakmaty::{Move, Position};
 use super::{
     deck::{Deck, DeckMove, DeckPosition, Exercise},
     question::{AnswerCounts, DrillSummary, Feedback, Grade, Question, QuestionKind},
-    schedule::{Attempt, Card, Memory, Recall, Schedule},
+    queue::Queue,
+    schedule::{Attempt, Recall, Schedule},
 };
 use crate::{
     analysis::{Analyser, Effort, Requester, Verdict},
@@ -19,6 +20,7 @@ use crate::{
         state::{GameState, Status},
     },
     error::{Error, Result},
+    library::{Card, Memory},
     study::{repertoire::Opponent, sparring},
 };
 
@@ -40,7 +42,11 @@ pub(crate) struct Drill {
     pub asks_all: bool,
     asked: usize,
     answers: AnswerCounts,
+    /// The day's cards with their ranks, if it keeps to a queue.
+    day: Option<(BTreeMap<Card, usize>, Queue)>,
     solved: BTreeSet<Card>,
+    /// The later moves of puzzles that were solved in another way.
+    sidestepped: BTreeSet<Card>,
     /// Missed questions, the oldest first.
     retries: VecDeque<OpenQuestion>,
     /// The line that is being played, between two of its questions.
@@ -89,52 +95,134 @@ impl Drill {
             asks_all: false,
             asked: 0,
             answers: AnswerCounts::default(),
+            day: None,
             solved: BTreeSet::new(),
+            sidestepped: BTreeSet::new(),
             retries: VecDeque::new(),
             round: None,
             open: None,
         }
     }
 
+    /// Asks only the day's cards, in their order.
+    pub(crate) fn keep_to(&mut self, queue: Queue) {
+        self.day = Some((queue.ranks(&self.schedule), queue));
+    }
+
+    #[cfg(feature = "server")]
+    pub(crate) fn bookmark(&self) -> super::Bookmark {
+        super::Bookmark {
+            asked: self.asked,
+            answers: self.answers,
+            open: self
+                .open
+                .as_ref()
+                .map(|open| (open.card.clone(), open.recall)),
+        }
+    }
+
+    /// Goes on from a drill that had come so far. No two questions get one number, and the open one keeps
+    /// its own if it comes first again.
+    #[cfg(feature = "server")]
+    pub(crate) async fn resume(&mut self, bookmark: super::Bookmark, now: i64) -> Result<()> {
+        (self.asked, self.answers) = (bookmark.asked, bookmark.answers);
+        self.question(now).await?;
+        if let Some((open, (card, recall))) = self.open.as_mut().zip(bookmark.open)
+            && open.card == card
+        {
+            (self.asked, open.question.number, open.recall) =
+                (bookmark.asked, bookmark.asked, recall);
+        }
+        Ok(())
+    }
+
     pub(crate) fn summary(&self, now: i64) -> DrillSummary {
         let mut cards = BTreeSet::new();
         for exercise in &self.deck.exercises {
             let positions = exercise.positions.iter();
-            cards.extend(positions.flat_map(|here| self.cards_at(exercise, here)));
+            cards.extend(positions.flat_map(|here| exercise.cards_at(here, &self.schedule)));
         }
+        cards.retain(|card| self.rank(card).is_some());
         let due = cards.iter().filter(|card| self.schedule.is_due(card, now));
-        let dates = cards.iter().filter_map(|card| self.schedule.due(card));
+        let waits = cards
+            .iter()
+            .filter_map(|card| Some(self.schedule.due(card)? - now));
+        let queue = self.day.as_ref().map(|(_, queue)| queue);
         DrillSummary {
-            due: due.count(),
-            moves: cards.len(),
+            due: match queue {
+                Some(_) => BTreeSet::from_iter(due.map(|card| self.rank(card))).len(),
+                None => due.count(),
+            },
+            moves: queue.map_or(cards.len(), |queue| queue.size),
+            later: queue.map_or(0, |queue| queue.later),
             answers: self.answers,
-            wait: dates.min().map(|due| due - now),
+            wait: waits.chain(queue.and_then(|queue| queue.wait)).min(),
         }
     }
 
-    /// Our move here, or the mistakes here that we have had to punish before.
-    fn cards_at<'a>(
-        &'a self,
-        exercise: &'a Exercise,
-        here: &'a DeckPosition,
-    ) -> impl Iterator<Item = &'a Card> {
-        let is_open = move |card: &&Card| {
-            (card.mistake(&here.position)).is_some_and(|reply| exercise.leaves_open(here, reply))
-        };
-        let punishments = self.schedule.punishments(&here.epd).filter(is_open);
-        here.card.iter().chain(punishments)
+    /// Its place in the day's queue. Without a queue all are equal. `None` if it is not to be asked.
+    fn rank(&self, card: &Card) -> Option<usize> {
+        let rank = self
+            .day
+            .as_ref()
+            .map_or(Some(&0), |(ranks, _)| ranks.get(card));
+        rank.copied().filter(|_| !self.schedule.is_dropped(card))
     }
 
     fn is_wanted(&self, exercise: &Exercise, card: &Card, now: i64) -> bool {
         let awaits_retry = self.retries.iter().any(|retry| retry.card == *card);
-        let is_extra = self.asks_all && !(exercise.is_puzzle && self.solved.contains(card));
-        !awaits_retry && (is_extra || self.schedule.is_due(card, now))
+        // Only a file's repertoire goes on without end.
+        let is_done = (exercise.is_puzzle || self.day.is_some()) && self.solved.contains(card);
+        let is_due = (self.asks_all && !is_done) || self.schedule.is_due(card, now);
+        is_due && !awaits_retry && !self.sidestepped.contains(card) && self.rank(card).is_some()
+    }
+
+    /// Of the cards that are wanted in an exercise.
+    fn best_rank(&self, exercise: &Exercise, now: i64) -> Option<usize> {
+        let cards = exercise
+            .positions
+            .iter()
+            .flat_map(|here| exercise.cards_at(here, &self.schedule));
+        cards
+            .filter(|card| self.is_wanted(exercise, card, now))
+            .filter_map(|card| self.rank(card))
+            .min()
+    }
+
+    /// In a queue the opponent's move is no guess, and takes no search: it leads to the most valuable
+    /// card that can still be reached, or is the mistake that this card is about.
+    fn reply_in_queue(&self, round: &Round, now: i64) -> Option<Move> {
+        let exercise = &self.deck.exercises[round.exercise];
+        let own = |here: &DeckPosition| {
+            let wanted = exercise
+                .cards_at(here, &self.schedule)
+                .filter(|card| self.is_wanted(exercise, card, now));
+            wanted
+                .filter_map(|card| Some((self.rank(card)?, card.mistake(&here.position))))
+                .min_by_key(|&(rank, _)| rank)
+        };
+        let mut best: Vec<Option<(usize, Option<Move>)>> = vec![None; exercise.positions.len()];
+        for (index, here) in exercise
+            .positions
+            .iter()
+            .enumerate()
+            .skip(round.position)
+            .rev()
+        {
+            let onward = here
+                .moves
+                .iter()
+                .filter_map(|one| Some((best[one.next?]?.0, Some(one.written.played))));
+            best[index] = onward.chain(own(here)).min_by_key(|&(rank, _)| rank);
+        }
+        best[round.position]?.1
     }
 
     /// For each position, whether there is something to ask in it or after it.
     fn wanted_positions(&self, exercise: &Exercise, now: i64) -> Vec<bool> {
         exercise.leading_to(|here| {
-            (self.cards_at(exercise, here)).any(|card| self.is_wanted(exercise, card, now))
+            (exercise.cards_at(here, &self.schedule))
+                .any(|card| self.is_wanted(exercise, card, now))
         })
     }
 
@@ -175,13 +263,18 @@ impl Drill {
         }
     }
 
-    /// The exercise that has been due for longest goes first, and new ones go last.
+    /// In a queue the most valuable exercise goes first. Otherwise it is the one that has been due for
+    /// longest, and new ones go last.
     fn begin(&self, now: i64) -> Option<Round> {
         let exercises = self.deck.exercises.iter().enumerate();
         let wanted = exercises.filter(|(_, exercise)| self.wanted_positions(exercise, now)[0]);
         let (index, exercise) = wanted.min_by_key(|(_, exercise)| {
             let dates = exercise.cards().filter_map(|card| self.schedule.due(card));
-            dates.filter(|&due| due <= now).min().unwrap_or(i64::MAX)
+            let rank = self.best_rank(exercise, now);
+            (
+                rank,
+                dates.filter(|&due| due <= now).min().unwrap_or(i64::MAX),
+            )
         })?;
         Some(Round {
             exercise: index,
@@ -210,6 +303,8 @@ impl Drill {
             let onward = Vec::from_iter(onward.map(|one| one.written.played));
             let (chosen, mistakes) = if exercise.is_puzzle || here.card.is_some() {
                 (onward.first().copied(), Vec::new())
+            } else if self.day.is_some() {
+                (self.reply_in_queue(&round, now), Vec::new())
             } else {
                 let (chances, mistakes) = self.replies(&round, &onward, now).await?;
                 (sparring::draw(&chances, &mut self.random), mistakes)
@@ -246,7 +341,7 @@ impl Drill {
         };
         let traps = analysis.traps.iter().filter(can_be_punished);
         let mut mistakes = Vec::from_iter(traps.map(|trap| trap.legal));
-        let punished_before = self.cards_at(exercise, here);
+        let punished_before = exercise.cards_at(here, &self.schedule);
         mistakes.extend(punished_before.filter_map(|card| card.mistake(&here.position)));
         let is_to_punish = |legal: &Move| {
             mistakes.contains(legal)
@@ -282,6 +377,29 @@ impl Drill {
         let open = self.open.as_mut().ok_or_else(no_question)?;
         open.recall = open.recall.max(Recall::Hinted);
         Ok(open.solutions[0])
+    }
+
+    /// Ends the open question unanswered, and gives the cards that are not to be asked again.
+    pub(crate) fn drop_question(&mut self) -> Result<Vec<Card>> {
+        let open = self.open.take().ok_or_else(no_question)?;
+        let mut cards = self.puzzle_of(&open);
+        cards.push(open.card);
+        self.retries.retain(|retry| !cards.contains(&retry.card));
+        Ok(cards)
+    }
+
+    /// All the cards of the question's puzzle, if it is from one.
+    fn puzzle_of(&self, open: &OpenQuestion) -> Vec<Card> {
+        let exercise = open
+            .round
+            .as_ref()
+            .map(|round| &self.deck.exercises[round.exercise]);
+        let puzzle = exercise.filter(|exercise| exercise.is_puzzle);
+        puzzle
+            .into_iter()
+            .flat_map(Exercise::cards)
+            .cloned()
+            .collect()
     }
 
     /// `None` gives up. An attempt comes with the first miss, so that leaving does not undo it, or
@@ -323,6 +441,13 @@ impl Drill {
     fn close(&mut self, mut open: OpenQuestion, played: Move) {
         if !open.question.is_retry {
             self.round = (open.round.clone()).and_then(|round| self.after(round, played));
+            if self.round.is_none() {
+                let later = self
+                    .puzzle_of(&open)
+                    .into_iter()
+                    .skip_while(|card| *card != open.card);
+                self.sidestepped.extend(later.skip(1));
+            }
         }
         if open.recall == Recall::Missed {
             open.recall = Recall::Unaided;

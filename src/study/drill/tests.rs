@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rand::{SeedableRng, rngs::StdRng};
 
-use super::{Card, Deck, Drill, Feedback, Grade, Memory, QuestionKind, Schedule};
+use super::{Card, Deck, Drill, Feedback, Grade, QuestionKind, Schedule};
 use crate::{
     analysis::fakes::{FakeEvaluator, FakeHuman, analyser, at_once},
     chess::{
@@ -13,11 +13,19 @@ use crate::{
         side::{BySide, Side},
         typed,
     },
+    library::{self, Memory},
     study::repertoire::fakes::opponent,
 };
 
 const DAY: i64 = 86_400;
 type Progress = BTreeMap<Card, Memory>;
+
+fn schedule(progress: &Progress) -> Schedule {
+    Schedule::new(library::Progress {
+        memories: progress.clone(),
+        ..Default::default()
+    })
+}
 
 /// A drill for White, with the progress and the clock that the program would keep for it.
 struct Player {
@@ -51,7 +59,7 @@ impl Player {
 
     fn resuming(mut self, earlier: &Self, now: i64) -> Self {
         (self.progress, self.now) = (earlier.progress.clone(), now);
-        self.drill.schedule = Schedule::new(self.progress.clone());
+        self.drill.schedule = schedule(&self.progress);
         self
     }
 
@@ -69,7 +77,7 @@ impl Player {
             let stored = self.progress.get(&attempt.card).copied();
             let new = attempt.memory_after(stored, self.now).unwrap();
             self.progress.extend(new.map(|new| (attempt.card, new)));
-            self.drill.schedule = Schedule::new(self.progress.clone());
+            self.drill.schedule = schedule(&self.progress);
         }
         feedback
     }

@@ -74,6 +74,16 @@ impl<'a> Place<'a> {
 }
 
 impl Review {
+    /// Of games that were reviewed earlier.
+    pub(crate) fn of(player: String, games: Vec<ReviewedGame>) -> Self {
+        Self {
+            player,
+            games,
+            unfinished: 0,
+            work: Work::default(),
+        }
+    }
+
     pub(crate) fn moves(&self) -> usize {
         self.games.iter().map(|game| game.moves.len()).sum()
     }

@@ -14,6 +14,7 @@ use crate::{
     chess::{openings::Opening, pgn::Game, score::Eval, side::Side, state::GameState},
     human::Player,
     input::clock,
+    library::GameFacts,
     motif::Theme,
 };
 
@@ -34,6 +35,8 @@ pub(crate) struct PlayedGame {
     pub link: Option<String>,
     /// With a day for each move there is no time trouble, whatever the clocks show.
     pub is_daily: bool,
+    /// The player's share of the point.
+    pub score: Option<f64>,
 }
 
 pub(crate) struct ReviewedGame {
@@ -69,12 +72,28 @@ pub(crate) struct Moment {
 }
 
 impl PlayedGame {
+    pub(crate) fn new(id: String, facts: GameFacts, game: Game, player: Player) -> Self {
+        Self {
+            id,
+            date: facts.date(),
+            source: facts.source.into(),
+            record: facts.record,
+            game,
+            side: facts.side,
+            player,
+            opponent: facts.opponent,
+            link: facts.link,
+            is_daily: facts.is_daily,
+            score: facts.score,
+        }
+    }
+
     pub(crate) fn opening(&self) -> Option<&'static Opening> {
         self.game.line().end().opening()
     }
 
     /// When the player came to this ply, which is what their clock showed after their last move.
-    pub(super) fn time_left(&self, ply: usize) -> Option<TimeLeft> {
+    pub(crate) fn time_left(&self, ply: usize) -> Option<TimeLeft> {
         let nodes = &self.game.main_line.nodes;
         let shown = |ply: usize| clock::shown_in(&nodes.get(ply)?.comments);
         let at_first = shown(ply % 2).filter(|&seconds| seconds > 0.0 && !self.is_daily)?;
@@ -113,7 +132,7 @@ impl ReviewedMove {
         (self.moment.as_deref()).filter(|moment| moment.verdict.is_error())
     }
 
-    pub(super) fn kind_of_error(&self) -> Option<Kind> {
+    pub(crate) fn kind_of_error(&self) -> Option<Kind> {
         Some(Kind::of(self.error()?.verdict.why.as_ref()))
     }
 }

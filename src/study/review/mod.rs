@@ -15,7 +15,7 @@ pub(crate) use self::{
     advice::{Advice, Subject},
     comparison::Comparison,
     findings::{Place, Recurrence, Review},
-    game::{Moment, PlayedGame, ReviewedGame},
+    game::{Moment, PlayedGame, ReviewedGame, ReviewedMove},
     reviewer::Reviewer,
     topic::{Kind, Phase, Standing, TimeLeft, Topic},
 };

@@ -1,8 +1,8 @@
 //! Looks quickly at every move of a player, and deeply at those that may matter.
 
-use std::{collections::HashMap, sync::Mutex};
+use std::{collections::HashMap, pin::pin, sync::Mutex};
 
-use futures_util::{StreamExt, TryStreamExt, stream};
+use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use shakmaty::{Move, Position, zobrist::Zobrist64};
 
 use super::{
@@ -67,12 +67,23 @@ impl<'a> Reviewer<'a> {
         }
     }
 
+    /// Each game is judged by itself, so that its review is the same in any company.
+    pub(crate) fn one_by_one(mut self) -> Self {
+        self.plays.clear();
+        self
+    }
+
+    /// The latest first. `later` moves follow this work.
+    pub(crate) fn reviews(&self, later: usize) -> impl Stream<Item = Result<ReviewedGame>> {
+        self.explorer
+            .expect(self.games.iter().flat_map(turns).count() + later);
+        let reviews = Vec::from_iter(self.games.iter().rev().map(|game| self.game(game)));
+        stream::iter(reviews).buffered(REVIEW.games_at_once)
+    }
+
     /// It may be dropped at any moment.
     pub(crate) async fn run(&self) -> Result<()> {
-        self.explorer.expect(self.plays.values().sum());
-        let latest_first = self.games.iter().rev();
-        let reviews = Vec::from_iter(latest_first.map(|game| self.game(game)));
-        let mut reviewed = stream::iter(reviews).buffered(REVIEW.games_at_once);
+        let mut reviewed = pin!(self.reviews(0));
         while let Some(game) = reviewed.try_next().await? {
             (self.finished.lock().expect("no panic holds this lock")).push(game);
         }
@@ -150,7 +161,8 @@ impl<'a> Reviewer<'a> {
     /// It may be an error, or is a lesser mistake that keeps coming back.
     fn is_suspect(&self, turn: &Turn, verdict: &Verdict) -> bool {
         let least_loss = REVIEW.suspect_share * self.explorer.analyser.settings.thresholds.bad;
-        verdict.is_mistake() && (verdict.loss >= least_loss || self.plays[&turn.key()] > 1)
+        verdict.is_mistake()
+            && (verdict.loss >= least_loss || self.plays.get(&turn.key()) > Some(&1))
     }
 
     async fn judge(&self, analyser: &Analyser, turn: &Turn) -> Result<(Analysis, Verdict)> {

@@ -33,6 +33,7 @@ fn review(games: &[&str], favourite: &'static str, chance: f64) -> Review {
         opponent: None,
         date: None,
         link: None,
+        score: None,
     };
     let games = Vec::from_iter((1..).zip(games).map(played));
     let explorer = Explorer::new(&analyser, Requester::default(), &|_, _| {});

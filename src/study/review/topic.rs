@@ -1,5 +1,6 @@
 //! The ways in which a review sorts a player's moves.
 
+use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 
 use super::parameters::REVIEW;
@@ -40,7 +41,9 @@ pub(crate) enum Kind {
     Positional,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// The library stores these names.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Standing {
     Winning,
     Level,
@@ -59,7 +62,7 @@ pub(crate) enum TimeLeft {
 impl Phase {
     pub(super) const ALL: [Self; 3] = [Self::Opening, Self::Middlegame, Self::Endgame];
 
-    pub(super) fn of(position: &Chess) -> Self {
+    pub(crate) fn of(position: &Chess) -> Self {
         let board = position.board();
         let pieces = board.occupied() & !board.pawns() & !board.kings();
         if pieces.count() <= REVIEW.most_endgame_pieces {
@@ -73,7 +76,7 @@ impl Phase {
 }
 
 impl Kind {
-    pub(super) const ALL: [Self; 4] = [
+    pub(crate) const ALL: [Self; 4] = [
         Self::HangingPieces,
         Self::AllowedTactics,
         Self::MissedChances,

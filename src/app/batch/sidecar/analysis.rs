@@ -1,18 +1,18 @@
 //! One position's analysis as a sidecar holds it. What can be worked out from the rest is left out.
 
-use std::{ops::Not, sync::Arc};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use shakmaty::{Chess, Move, Position, uci::UciMove};
+use shakmaty::{Chess, Move};
 
 use super::header::Header;
 use crate::{
     analysis::{Analysis, Metrics, Miss, Risk, RiskAtRating, Verdict, link_to_best},
-    chess::score::{Eval, Outcome, Score},
+    app::stored::{StoredVerdict, read_move, write_move},
+    chess::score::{Eval, Score},
     engine::evaluator::Work,
     human::{Player, scale::Rating},
-    metric::classify::{Class, Flag},
-    motif::{Evidence, Reason},
+    metric::classify::Flag,
     study::batch::PlannedPosition,
 };
 
@@ -30,25 +30,6 @@ pub(super) struct StoredAnalysis {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metrics: Option<Metrics>,
     pub work: Work,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct StoredVerdict {
-    pub uci: String,
-    pub score: Eval,
-    pub loss: f64,
-    pub class: Class,
-    pub depth: u8,
-    #[serde(default, skip_serializing_if = "Not::not")]
-    pub bound: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub table: Option<Outcome>,
-    #[serde(default, skip_serializing_if = "Not::not")]
-    pub too_slow: bool,
-    /// With spaces between its moves.
-    pub line: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub why: Option<Reason>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -116,62 +97,6 @@ impl StoredAnalysis {
             work: self.work,
         })
     }
-}
-
-impl StoredVerdict {
-    fn new(verdict: &Verdict) -> Self {
-        Self {
-            uci: write_move(verdict.legal),
-            score: verdict.score.eval(),
-            loss: verdict.loss,
-            class: verdict.class,
-            depth: verdict.depth,
-            bound: verdict.is_bound,
-            table: verdict.table,
-            too_slow: verdict.is_too_slow,
-            line: write_line(&verdict.line),
-            why: verdict.why.clone(),
-        }
-    }
-
-    fn restore(self, position: &Chess) -> Option<Verdict> {
-        let mut position = position.clone();
-        let mut play = |uci: &str| {
-            let legal = read_move(&position, uci)?;
-            position.play_unchecked(legal);
-            Some(legal)
-        };
-        let legal = play(&self.uci)?;
-        let line: Option<_> = self.line.split_whitespace().map(play).collect();
-        Some(Verdict {
-            legal,
-            score: Score::new(self.score),
-            loss: self.loss,
-            class: self.class,
-            depth: self.depth,
-            is_bound: self.bound,
-            table: self.table,
-            is_too_slow: self.too_slow,
-            line: line?,
-            why: self.why,
-            evidence: Evidence::default(),
-            better: None,
-        })
-    }
-}
-
-/// Castling is written as the king taking its rook, which is never ambiguous.
-pub(super) fn write_move(legal: Move) -> String {
-    UciMove::from_chess960(legal).to_string()
-}
-
-pub(super) fn read_move(position: &Chess, uci: &str) -> Option<Move> {
-    uci.parse::<UciMove>().ok()?.to_move(position).ok()
-}
-
-pub(super) fn write_line(moves: &[Move]) -> String {
-    let words: Vec<String> = moves.iter().copied().map(write_move).collect();
-    words.join(" ")
 }
 
 impl StoredRisk {

@@ -5,8 +5,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use shakmaty::{Chess, Move, uci::UciMove};
 
-use super::analysis::{StoredAnalysis, read_move, write_move};
+use super::analysis::StoredAnalysis;
 use crate::{
+    app::stored::{read_move, write_move},
     chess::fen,
     error::Error,
     input::RawRecord,

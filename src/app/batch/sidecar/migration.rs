@@ -15,13 +15,14 @@ use shakmaty::{Chess, Position, san::SanPlus};
 use tempfile::{NamedTempFile, TempPath};
 
 use super::{
-    analysis::{StoredAnalysis, StoredRisk, StoredVerdict, read_move, write_line},
+    analysis::{StoredAnalysis, StoredRisk},
     header::Header,
     lines::{AnalysisLine, LastLine, RecordLine, StoredPosition, damaged},
     restore,
 };
 use crate::{
     analysis::{Metrics, Miss, RiskAtRating},
+    app::stored::{StoredVerdict, read_move, write_line},
     chess::{
         score::{Eval, Mover, Outcome, Score},
         side::Side,

@@ -2,11 +2,9 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use super::{
-    analysis::read_move,
-    lines::{RecordLine, StoredPosition},
-};
+use super::lines::{RecordLine, StoredPosition};
 use crate::{
+    app::stored::read_move,
     chess::{
         fen,
         pgn::{self, Game, Node, Variation},

@@ -1,0 +1,276 @@
+//! The handlers under `/v1/edits`: games and files that the user is changing.
+
+use std::sync::Arc;
+
+use axum::{
+    Json,
+    extract::{Query, State, rejection::QueryRejection},
+    response::Response,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    body::{Body, pgn_response},
+    error::ApiError,
+    games::{self, Games, WholeGame},
+    limits,
+    query::LineQuery,
+    registry::{Id, is_id},
+    sources::{self, Texts},
+    state::{Caller, Daemon},
+};
+use crate::{
+    app::{
+        drafts::{Change, Draft},
+        sources::Sources,
+        task::{Control, blocking, in_library},
+    },
+    chess::pgn::{Game, write_game},
+    error::Error,
+    library::{Library, Work, WorkState, content_id},
+    note::Notes,
+    text::excerpt,
+};
+
+pub(super) const KIND: &str = "edit";
+const GONE: ApiError = ApiError::Gone("this game or file has been deleted from the library");
+
+/// What an edit starts from: uploads, or else one game as it would be typed.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Origin {
+    #[serde(default)]
+    input: Vec<String>,
+    name: Option<String>,
+    #[serde(flatten)]
+    line: LineQuery,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct EditQuery {
+    /// The edit is begun from this, if there is none with the id.
+    origin: Option<Origin>,
+    #[serde(default)]
+    changes: Vec<Change>,
+    /// The ids of changes to take back.
+    #[serde(default)]
+    undo: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Saved {
+    id: String,
+    /// It grows by one with each request that changes it.
+    revision: u32,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct EditedGame {
+    revision: u32,
+    name: String,
+    game: WholeGame,
+    /// The latest change to this game.
+    last: Option<Change>,
+    /// The files' games, and the first few of their faults, if they are asked for.
+    titles: Vec<String>,
+    faults: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Which {
+    game: Option<usize>,
+    #[serde(default)]
+    titles: bool,
+}
+
+pub(super) async fn load(daemon: &Daemon, id: &str) -> Result<Option<(Work, Draft)>, ApiError> {
+    let Some(mut work) = daemon.kept(id).await?.filter(|work| work.kind == KIND) else {
+        return Ok(None);
+    };
+    let draft = serde_json::from_value(work.request.take())
+        .map_err(|_| Error::Io("a kept edit is damaged".to_owned()))?;
+    Ok(Some((work, draft)))
+}
+
+pub(super) async fn found(daemon: &Daemon, id: &str) -> Result<(Work, Draft), ApiError> {
+    load(daemon, id)
+        .await?
+        .ok_or(if is_id(id) { GONE } else { ApiError::NotFound })
+}
+
+async fn files(daemon: &Daemon, draft: &Draft) -> Result<Sources, ApiError> {
+    for id in draft.input.iter().take(limits::SOURCES) {
+        daemon.uploads.recall(id, &daemon.shelf).await?;
+    }
+    sources::files(
+        "the file",
+        Some(Texts::Several(draft.input.clone())),
+        &daemon.uploads,
+        None,
+    )
+}
+
+/// As they came.
+pub(super) async fn in_files(daemon: &Daemon, draft: &Draft) -> Result<Vec<Game>, ApiError> {
+    games::whole(daemon, &files(daemon, draft).await?, &Control::default()).await
+}
+
+/// All its games as PGN. `None` if there is no such edit.
+pub(super) async fn written(daemon: &Daemon, id: &str) -> Result<Option<String>, ApiError> {
+    let Some((_, draft)) = load(daemon, id).await? else {
+        return Ok(None);
+    };
+    let games = in_files(daemon, &draft).await?;
+    Ok(Some(blocking(move || draft.written(games)).await?))
+}
+
+/// Says false if another request has saved it since it was loaded.
+pub(super) async fn save(daemon: &Daemon, mut work: Work, draft: &Draft) -> Result<bool, ApiError> {
+    let id = work.id.clone();
+    work.request = serde_json::to_value(draft).expect("a draft has only plain keys");
+    let is_saved = in_library(&daemon.shelf, move |library| library.save_work(&work, &[])).await?;
+    daemon.uploads.forget(&id);
+    Ok(is_saved)
+}
+
+async fn begin_as(caller: &Caller, id: &str, origin: &Origin) -> Result<(), ApiError> {
+    if !(is_id(id) && origin.input.iter().all(|input| is_id(input))) {
+        return Err(ApiError::BadRequest(
+            "an edit's id, and that of each upload, has 32 hexadecimal digits".to_owned(),
+        ));
+    }
+    let mut draft = Draft::of_files(origin.input.clone());
+    let first = match origin.input[..] {
+        [] => origin.line.game(&Notes::default())?,
+        _ => {
+            games::list(caller, &files(&caller.daemon, &draft).await?, Some(0))
+                .await?
+                .1
+        }
+    };
+    draft.keep_original(0, &first);
+    let work = Work {
+        id: id.to_owned(),
+        kind: KIND.to_owned(),
+        name: origin
+            .name
+            .as_deref()
+            .map_or_else(|| games::name(&first), excerpt),
+        state: WorkState::Done,
+        request: serde_json::to_value(draft).expect("a draft has only plain keys"),
+        ..Work::default()
+    };
+    Ok(in_library(&caller.daemon.shelf, move |library: &Library| {
+        library.add_work(&work)
+    })
+    .await?)
+}
+
+/// The same files give the same edit, with what was changed in them before.
+pub(super) async fn begin(
+    caller: Caller,
+    Body(origin): Body<Origin>,
+) -> Result<Json<Saved>, ApiError> {
+    let id = match origin.input[..] {
+        [] => super::registry::new_id()?,
+        _ => content_id(origin.input.concat().as_bytes()),
+    };
+    change(
+        caller,
+        Id(id),
+        Body(EditQuery {
+            origin: Some(origin),
+            changes: Vec::new(),
+            undo: Vec::new(),
+        }),
+    )
+    .await
+}
+
+pub(super) async fn change(
+    caller: Caller,
+    Id(id): Id,
+    Body(query): Body<EditQuery>,
+) -> Result<Json<Saved>, ApiError> {
+    let daemon = &caller.daemon;
+    if let Some(origin) = &query.origin
+        && daemon.kept(&id).await?.is_none()
+    {
+        begin_as(&caller, &id, origin).await?;
+    }
+    loop {
+        let (work, mut draft) = found(daemon, &id).await?;
+        let revision = work.revision;
+        if query.changes.is_empty() && query.undo.is_empty() {
+            return Ok(Json(Saved { id, revision }));
+        }
+        for place in query.changes.iter().map(|change| change.game) {
+            if !draft.has_original(place) {
+                let (_, game, _) =
+                    games::list(&caller, &files(daemon, &draft).await?, Some(place)).await?;
+                draft.keep_original(place, &game);
+            }
+        }
+        let (changes, undo) = (query.changes.clone(), query.undo.clone());
+        let draft = blocking(move || draft.change(&changes, &undo).map(|()| draft)).await?;
+        if save(daemon, work, &draft).await? {
+            return Ok(Json(Saved {
+                id,
+                revision: revision + 1,
+            }));
+        }
+    }
+}
+
+async fn game(caller: &Caller, draft: &Draft, place: usize) -> Result<Game, ApiError> {
+    let copy = draft.clone();
+    match blocking(move || copy.game(place)).await? {
+        Some(game) => Ok(game),
+        None => Ok(
+            games::list(caller, &files(&caller.daemon, draft).await?, Some(place))
+                .await?
+                .1,
+        ),
+    }
+}
+
+pub(super) async fn show(
+    caller: Caller,
+    Id(id): Id,
+    which: Result<Query<Which>, QueryRejection>,
+) -> Result<Json<EditedGame>, ApiError> {
+    let (Query(which), (work, draft)) = (which?, found(&caller.daemon, &id).await?);
+    let place = which.game.unwrap_or(0);
+    let mut list = Games::default();
+    if which.titles && !draft.input.is_empty() {
+        list = games::list(&caller, &files(&caller.daemon, &draft).await?, None)
+            .await?
+            .0;
+    }
+    Ok(Json(EditedGame {
+        revision: work.revision,
+        name: work.name,
+        // In the order in which changes see it.
+        game: (&crate::chess::pgn::Branches::of(game(&caller, &draft, place).await?).into_game())
+            .into(),
+        last: draft.last_change(place).cloned(),
+        titles: list.titles,
+        faults: list.faults,
+    }))
+}
+
+pub(super) async fn pgn(
+    State(daemon): State<Arc<Daemon>>,
+    caller: Caller,
+    Id(id): Id,
+    which: Result<Query<Which>, QueryRejection>,
+) -> Result<Response, ApiError> {
+    let (Query(which), (_, draft)) = (which?, found(&daemon, &id).await?);
+    Ok(pgn_response(match which.game {
+        Some(place) => write_game(&game(&caller, &draft, place).await?),
+        None => written(&daemon, &id).await?.ok_or(GONE)?,
+    }))
+}
