@@ -18,8 +18,6 @@ use crate::{
 };
 
 const MOST_CHANGES: usize = 10_000;
-/// No real game is longer.
-const MOST_PLIES: usize = 1_200;
 
 /// The library stores it as it is, so a change takes a new version of that format.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -61,7 +59,6 @@ enum Action {
 impl Change {
     fn make(&self, game: &mut Branches) -> Result<()> {
         match self.action {
-            _ if self.path.len() > MOST_PLIES => refuse!("a line takes at most {MOST_PLIES} plies"),
             Action::Play => game.play(&self.path),
             Action::Cut => game.cut(&self.path),
             Action::Promote => game.promote(&self.path),

@@ -12,7 +12,7 @@ use super::{
 use crate::{chess::state::GameState, error::Result};
 
 /// Change it whenever the weights, the features or the correction change.
-pub(crate) const IDENTITY: &str = "embedded 4";
+pub(crate) const IDENTITY: &str = "embedded 5";
 
 pub(crate) struct Embedded;
 

@@ -122,6 +122,15 @@ impl Report for Comparison {
         }
     }
 
+    #[cfg(feature = "server")]
+    fn name(&self) -> String {
+        let labels = Vec::from_iter(self.lines.iter().map(|one| self.label(one)));
+        self.after.as_ref().map_or_else(
+            || crate::text::excerpt(&labels.join("; ")),
+            |_| self.document().title,
+        )
+    }
+
     fn json(&self, notes: &[String]) -> String {
         let line = |one: &ComparedLine| ComparedLineReport {
             san: continuation::sans(one.line.start(), one.line.moves().iter().copied()),

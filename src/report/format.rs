@@ -28,6 +28,12 @@ pub(crate) trait Report {
     /// What it found, for people: the terminal and the page both draw this.
     fn document(&self) -> Document;
 
+    /// What a list of work calls it.
+    #[cfg(feature = "server")]
+    fn name(&self) -> String {
+        self.document().title
+    }
+
     /// The same for programs, as one line.
     fn json(&self, notes: &[String]) -> String;
 

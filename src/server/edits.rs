@@ -26,7 +26,7 @@ use crate::{
         sources::Sources,
         task::{Control, blocking, in_library},
     },
-    chess::pgn::{Game, write_game},
+    chess::pgn::{Branches, Game, write_game},
     error::Error,
     library::{Library, Work, WorkState, content_id},
     note::Notes,
@@ -43,6 +43,9 @@ pub(super) struct Origin {
     #[serde(default)]
     input: Vec<String>,
     name: Option<String>,
+    /// Moves to add to that game. Each has its parent's place, counted from the start as 0, its UCI and its comment.
+    #[serde(default)]
+    steps: Vec<(usize, String, String)>,
     #[serde(flatten)]
     line: LineQuery,
 }
@@ -144,7 +147,11 @@ async fn begin_as(caller: &Caller, id: &str, origin: &Origin) -> Result<(), ApiE
     }
     let mut draft = Draft::of_files(origin.input.clone());
     let first = match origin.input[..] {
-        [] => origin.line.game(&Notes::default())?,
+        [] => {
+            let mut game = Branches::of(origin.line.game(&Notes::default())?);
+            game.add_steps(&origin.steps)?;
+            game.into_game()
+        }
         _ => {
             games::list(caller, &files(&caller.daemon, &draft).await?, Some(0))
                 .await?
@@ -169,15 +176,17 @@ async fn begin_as(caller: &Caller, id: &str, origin: &Origin) -> Result<(), ApiE
     .await?)
 }
 
-/// The same files give the same edit, with what was changed in them before.
+/// The same files or moves give the same edit, with what was changed in them before.
 pub(super) async fn begin(
     caller: Caller,
     Body(origin): Body<Origin>,
 ) -> Result<Json<Saved>, ApiError> {
-    let id = match origin.input[..] {
-        [] => super::registry::new_id()?,
-        _ => content_id(origin.input.concat().as_bytes()),
-    };
+    let game = write_game(&origin.line.game(&Notes::default())?);
+    let id = content_id(
+        serde_json::json!([origin.input, game, origin.steps])
+            .to_string()
+            .as_bytes(),
+    );
     change(
         caller,
         Id(id),
@@ -254,8 +263,7 @@ pub(super) async fn show(
         revision: work.revision,
         name: work.name,
         // In the order in which changes see it.
-        game: (&crate::chess::pgn::Branches::of(game(&caller, &draft, place).await?).into_game())
-            .into(),
+        game: (&Branches::of(game(&caller, &draft, place).await?).into_game()).into(),
         last: draft.last_change(place).cloned(),
         titles: list.titles,
         faults: list.faults,

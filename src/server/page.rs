@@ -13,11 +13,12 @@ type Files = &'static [(&'static str, &'static str)];
 
 const ASSETS: Files = web_files!("assets": "chess.css", "report.css", "page.css", "icon.svg");
 const APP: Files = web_files!("app":
-    "address.js", "api.js", "files.js", "forms.js", "game.js", "judge.js", "main.js", "notices.js", "opener.js",
-    "panels.js", "pointer.js", "settings.js", "table.js", "work.js",
+    "additions.js", "address.js", "api.js", "document.js", "draft.js", "files.js", "forms.js", "game.js", "job.js",
+    "judge.js", "lines.js", "main.js", "notices.js", "opener.js", "outbox.js", "panels.js", "players.js", "plots.js",
+    "pointer.js", "ranking.js", "settings.js", "shelf.js", "study.js", "table.js",
 );
 const VIEWS: Files = web_files!("views":
-    "analyse.js", "audit.js", "drill.js", "prepare.js", "review.js", "spar.js",
+    "analyse.js", "audit.js", "drill.js", "home.js", "lines.js", "prepare.js", "profile.js", "review.js", "spar.js",
 );
 
 pub(super) async fn index() -> Html<String> {

@@ -1,53 +1,100 @@
-// The part of the address after "#": a view's name, and what it shows. It never reaches the daemon.
+// The page's one state: the part of the address after "#", with a view's name and what it shows.
+// A view changes it with `go`, and draws itself from it, so a reload, Back and a second tab all show the same.
 
-import { lineThrough, pathTo } from "../parts/tree.js";
-
-/** @import { Step } from "../parts/tree.js" */
 /**
- * @typedef {Record<string, string | number | boolean | null | undefined>} Values
+ * @typedef {Record<string, string>} Values
+ * @typedef {Record<string, string | number | boolean | null | undefined>} Changes
+ * @typedef {{view: string, values: Values}} Address
+ * @typedef {"link" | "back" | "own"} Cause Whether it was arrived at, returned to, or changed by its view.
  * @typedef {object} View
- * @property {(values: URLSearchParams, kept: unknown) => unknown} enter `kept` is what it left in the history.
- * @property {() => void} [leave]
+ * @property {(values: Values, cause: Cause) => unknown} show
+ * @property {() => void} [leave] Ends all that it is waiting for.
+ * @property {() => unknown} [refresh] Another window may have changed what it shows.
  * @property {(event: KeyboardEvent) => void} [press]
  */
 
-export const USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+/** Browsers limit how often the address may change. */
+const LEAST_MILLISECONDS = 150;
 
-/** An address without a view's name is the analysis board's, and may have its values after "?". */
-export function readAddress(hash = location.hash || location.search.slice(1)) {
-  const [, view = "analyse", values] = hash.match(/^#?(?:([a-z]+)(?:\?|$))?(.*)$/s) ?? [];
-  return { view, values: new URLSearchParams(values) };
+/** Values without a view's name are the analysis board's, and may come after "?". @returns {Address} */
+function read(hash = location.hash || location.search.slice(1)) {
+  const [, view, query] = hash.match(/^#?(?:([a-z]+)(?:\?|$))?(.*)$/s) ?? [];
+  return { view: view ?? (query ? "analyse" : "home"), values: Object.fromEntries(new URLSearchParams(query)) };
 }
 
-/** @param {string} view @param {Values} values */
+/** @param {string} view @param {Changes} values */
 export function addressOf(view, values) {
   const given = Object.entries(values).filter(([, value]) => value || value === 0);
   const query = new URLSearchParams(given.map(([key, value]) => [key, value === true ? "1" : String(value)]));
   return given.length > 0 ? `#${view}?${query}` : `#${view}`;
 }
 
+export let address = read();
+/** @type {(cause: Cause) => void} */
+let onChange = () => {};
+let timer = 0;
+let isBehind = false;
+
+/** A view's link leads back to where it was left: in this tab, or else in any. @param {string} view */
+export function lastAddressOf(view) {
+  return sessionStorage.getItem(`#${view}`) ?? localStorage.getItem(`#${view}`) ?? `#${view}`;
+}
+
+/** @param {Address} left */
+function remember({ view, values }) {
+  for (const storage of [sessionStorage, localStorage]) storage.setItem(`#${view}`, addressOf(view, values));
+}
+
+/** The history's entry is marked as the page's own, and says whether one of the same view is before it. */
+export function flush(state = history.state) {
+  isBehind = false;
+  history.replaceState({ ...state }, "", location.pathname + addressOf(address.view, address.values));
+}
+
+function flushSoon() {
+  isBehind = true;
+  if (timer) return;
+  flush();
+  timer = setTimeout(() => {
+    timer = 0;
+    if (isBehind) flushSoon();
+  }, LEAST_MILLISECONDS);
+}
+
+/** Opens a view with these values, as a new entry of the history. @param {string} view @param {Changes} values */
+export function go(view, values) {
+  flush();
+  const follows = view === address.view;
+  address = read(addressOf(view, values));
+  history.pushState({ follows }, "", addressOf(view, values));
+  remember(address);
+  onChange("link");
+}
+
 /**
- * A view that is not open only changes the link that leads back to it.
- * @param {string} view @param {Values} values @param {{isNew?: boolean, kept?: unknown}} options
+ * Changes some of a view's values in place. For a view that has been left, it changes where its link leads.
+ * @param {string} view @param {Changes} changes
  */
-export function writeAddress(view, values, { isNew = false, kept = null } = {}) {
-  const address = addressOf(view, values);
-  for (const link of document.querySelectorAll(`a[data-view="${view}"]`)) link.setAttribute("href", address);
-  if (readAddress().view === view) history[isNew ? "pushState" : "replaceState"](kept, "", address);
-  return address;
+export function change(view, changes) {
+  const isOpen = view === address.view;
+  const changed = read(addressOf(view, { ...(isOpen ? address : read(lastAddressOf(view))).values, ...changes }));
+  remember(changed);
+  if (!isOpen) return;
+  address = changed;
+  flushSoon();
+  onChange("own");
 }
 
-/** The line through a step, and the place in it. @param {Step} step */
-export function lineValues(step) {
-  const [start, ...moves] = lineThrough(step);
-  return {
-    fen: start.marks.fen === USUAL_START ? "" : start.marks.fen,
-    moves: moves.map(({ san }) => san).join(" "),
-    ply: moves.length > 0 ? pathTo(step).length - 1 : undefined,
+/** @param {(cause: Cause) => void} listener */
+export function follow(listener) {
+  onChange = listener;
+  /** @param {Cause} cause */
+  const arrive = (cause) => {
+    address = read();
+    remember(address);
+    flush();
+    listener(cause);
   };
-}
-
-/** @param {Step} step @param {boolean} flip */
-export function analysisAddress(step, flip) {
-  return addressOf("analyse", { ...lineValues(step), flip });
+  addEventListener("popstate", ({ state }) => arrive(state ? "back" : "link"));
+  arrive("link");
 }

@@ -2,9 +2,9 @@
 
 import { html } from "../parts/dom.js";
 
-/** @param {string} name @param {string} text */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+/** @param {string} name @param {Blob} file */
+export function download(name, file) {
+  const href = URL.createObjectURL(new Blob([file], { type: "application/octet-stream" }));
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
@@ -19,9 +19,11 @@ export function onDrop(take) {
   });
 }
 
-/** Puts a text in a file field, as if it had been chosen. @param {HTMLInputElement} input @param {File} file */
-export function choose(input, file) {
-  const transfer = new DataTransfer();
-  transfer.items.add(file);
-  input.files = transfer.files;
+/** The field is emptied, so that the same file can be chosen again. @param {HTMLInputElement} input @param {(files: File[]) => unknown} take */
+export function onChoice(input, take) {
+  input.addEventListener("change", () => {
+    const files = [...(input.files ?? [])];
+    input.value = "";
+    if (files.length > 0) take(files);
+  });
 }

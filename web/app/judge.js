@@ -1,32 +1,37 @@
-// Asks for a game's verdicts: first quick ones, then deep ones, and those at the board before the rest.
-// One answer judges a position and every move that the game plays in it, so a screen has one verdict for a move.
+// A game's verdicts, as the daemon sends them. It decides what to look at, and how deeply.
 
-import { lineThrough } from "../parts/tree.js";
+import { lineThrough, pathTo } from "../parts/tree.js";
 import * as api from "./api.js";
+import { allSteps } from "./game.js";
 import { complain } from "./notices.js";
 
 /** @import { Step } from "../parts/tree.js" */
 /** @import { Game } from "./game.js" */
 /** @typedef {{rating: number, depth?: number, engine?: string}} Terms */
 
-/** From the least reliable to the most. Without a depth, a look has that of the settings. */
-const LOOKS = [
-  { depth: 6, likely: true },
-  { depth: 10, likely: false },
-  { depth: undefined, likely: true },
-  { depth: undefined, likely: false },
-];
-const [QUICK, WIDE, DEEP, FULL] = LOOKS.keys();
+/** From the least reliable to the most. */
+const LOOKS = ["glance", "wide", "deep", "full"];
+const MOST_STEPS = 5000;
+const RETRY_MILLISECONDS = 500;
 
-/** The moves that the game plays after a step, but for a null move. @param {Step} step */
-const playedAfter = (step) => step.children.map(({ uci }) => uci).filter(Boolean);
+/** @type {WeakMap<Step, string>} */
+const keys = new WeakMap();
+
+/** It stays the same when a game is read again. @param {Step} last */
+function keyOf(last) {
+  if (!keys.has(last)) {
+    for (const step of pathTo(last)) {
+      if (!keys.has(step)) keys.set(step, step.marks.fen ?? `${step.parent && keys.get(step.parent)} ${step.uci}`);
+    }
+  }
+  return keys.get(last) ?? "";
+}
 
 export class Judge {
-  /**
-   * On the position after each step. `best` is the most reliable look that the position has had.
-   * @type {WeakMap<Step, {look: number, best: number, asked: string[], verdict: api.Verdict}>}
-   */
-  #answers = new WeakMap();
+  /** @type {Map<string, api.Judged>} */
+  #answers = new Map();
+  /** @type {Map<string, api.Forecast | null>} */
+  #forecasts = new Map();
   #near = new AbortController();
   #far = new AbortController();
   /** @type {Terms} */
@@ -40,16 +45,20 @@ export class Judge {
 
   /** @param {Step} step */
   onPosition(step) {
-    const known = this.#answers.get(step);
-    return known && { ...known.verdict, isFinal: known.look === FULL };
+    const answer = this.#answers.get(keyOf(step));
+    return answer && { ...answer.verdict, warnings: answer.warnings, isFinal: answer.known.look === "full" };
   }
 
   /** @param {Step} step */
   onMove(step) {
-    const known = step.parent && this.#answers.get(step.parent);
-    if (!known) return undefined;
-    const played = [known.verdict.played, ...known.verdict.others].find((one) => one?.uci === step.uci);
-    return played ? { ...played, isFinal: known.look >= DEEP } : undefined;
+    const answer = step.parent && this.#answers.get(keyOf(step.parent));
+    const played = answer?.verdict.others.find(({ uci }) => uci === step.uci);
+    return played && { ...played, isFinal: ["deep", "full"].includes(answer?.known.look ?? "") };
+  }
+
+  /** Null where the game is over. @param {Step} step */
+  forecast(step) {
+    return this.#forecasts.get(keyOf(step));
   }
 
   stop() {
@@ -59,80 +68,74 @@ export class Judge {
 
   /** Other terms void every verdict. @param {Game} game @param {Terms} terms */
   setTerms(game, terms) {
-    if (JSON.stringify(terms) !== JSON.stringify(this.#terms)) {
+    if (JSON.stringify(terms) !== JSON.stringify(this.#terms) || this.#answers.size > 2 * MOST_STEPS) {
       this.stop();
       this.#terms = terms;
-      this.#answers = new WeakMap();
+      this.#answers.clear();
+      this.#forecasts.clear();
     }
-    for (const step of game.steps()) this.#mark(step);
+    for (const step of allSteps(game.start)) this.#mark(step);
   }
 
-  /** Looks at the current position and the move that led to it. @param {Game} game */
-  async lookNear(game) {
+  /** Asks about the current position and the move that led to it. @param {Game} game */
+  lookNear(game) {
+    const { current } = game;
     this.#near.abort();
-    const { signal } = (this.#near = new AbortController());
-    const step = game.current;
-    try {
-      await Promise.all([this.#position(game, step, QUICK, signal), this.#move(game, step, QUICK, signal)]);
-      await this.#position(game, step, WIDE, signal);
-      await this.#move(game, step, DEEP, signal);
-      await this.#position(game, step, FULL, signal);
-    } catch (error) {
-      complain(error);
-    }
+    this.#near = new AbortController();
+    const steps = [...pathTo(current.parent ?? current), ...(current.parent?.children ?? []), ...current.children];
+    this.#listen(game, steps, { forecast: this.forecast(current) === undefined }, this.#near.signal).catch(complain);
   }
 
-  /** Looks at the current line and the main one, and then at the variations. @param {Game} game */
-  async lookFar(game) {
+  /** Asks about the whole game. Of a very large one, it takes the moves nearest to the start. @param {Game} game */
+  lookFar(game) {
     this.#far.abort();
-    const { signal } = (this.#far = new AbortController());
-    const lines = [...lineThrough(game.current), ...lineThrough(game.start)];
-    try {
-      for (const steps of [lines, game.steps()]) {
-        for (const look of [QUICK, DEEP]) {
-          for (const step of steps) {
-            await this.#move(game, step, look, signal);
-            if (step.children.length === 0) await this.#position(game, step, look, signal);
-          }
+    this.#far = new AbortController();
+    const all = allSteps(game.start);
+    const wanted = new Set([...lineThrough(game.current), ...all.slice(0, MOST_STEPS)]);
+    this.#listen(
+      game,
+      all.filter((step) => wanted.has(step)),
+      { whole: true },
+      this.#far.signal,
+    ).catch(complain);
+  }
+
+  /** @param {Game} game @param {Step[]} steps Parents first. @param {api.Query} scope @param {AbortSignal} signal */
+  async #listen({ current, chess960 }, steps, scope, signal) {
+    const places = new Map(steps.map((step, place) => [step, place]));
+    /** @param {Step} step */
+    const described = (step) => {
+      const { parent, uci, marks } = step;
+      return {
+        parent: parent && places.get(parent),
+        uci,
+        fen: marks.fen,
+        known: this.#answers.get(keyOf(step))?.known,
+      };
+    };
+    for (; ; await api.pause(RETRY_MILLISECONDS)) {
+      const query = { steps: steps.map(described), current: places.get(current), chess960, ...scope, ...this.#terms };
+      for await (const news of api.verdicts(query, signal)) {
+        signal.throwIfAborted();
+        if ("done" in news) return;
+        if ("error" in news) throw new Error(news.error.message);
+        const step = steps[news.step];
+        if ("forecast" in news) this.#forecasts.set(keyOf(step), news.forecast);
+        else if (this.#isNew(step, news.known)) this.#answers.set(keyOf(step), news);
+        // A move that repeats its neighbour has the same verdicts.
+        const alike = step.parent?.children.filter(({ uci }) => uci === step.uci) ?? [step];
+        for (const changed of alike.flatMap((one) => [one, ...one.children])) {
+          this.#mark(changed);
+          this.#onNews(changed);
         }
       }
-    } catch (error) {
-      complain(error);
     }
   }
 
-  /** Whether the answer on a position is at least this reliable, and judges these moves. @param {Step} step @param {number} look @param {string[]} moves */
-  #knows(step, look, moves) {
-    const known = this.#answers.get(step);
-    return known && known.look >= look && moves.every((uci) => known.asked.includes(uci));
-  }
-
-  /** @param {Game} game @param {Step} step @param {number} look @param {AbortSignal} signal */
-  async #move(game, step, look, signal) {
-    if (step.parent && step.uci) await this.#position(game, step.parent, look, signal);
-  }
-
-  /** @param {Game} game @param {Step} step @param {number} look @param {AbortSignal} signal */
-  async #position(game, step, look, signal) {
-    const asked = playedAfter(step);
-    if (this.#knows(step, look, asked)) return;
-    // A new move takes nothing back. Only the first move in a position gets a quick look before the best one.
-    const known = this.#answers.get(step);
-    if (known && (known.asked.length > 0 || look > QUICK)) look = Math.max(look, known.best);
-    const { depth: shallow, likely } = LOOKS[look];
-    const depth = shallow ? Math.min(shallow, this.#terms.depth ?? shallow) : this.#terms.depth;
-    const background = signal === this.#far.signal;
-    const [move, ...others] = asked;
-    const query = { ...game.query(step), ...this.#terms, depth, likely, background, move, others };
-    const verdict = await api.verdict(query, signal);
-    signal.throwIfAborted();
-    if (this.#knows(step, look, asked)) return;
-    const best = Math.max(look, this.#answers.get(step)?.best ?? look);
-    this.#answers.set(step, { look, best, asked, verdict });
-    for (const changed of [step, ...step.children]) {
-      this.#mark(changed);
-      this.#onNews(changed);
-    }
+  /** The other request may have brought a better answer meanwhile. @param {Step} step @param {api.Known} news */
+  #isNew(step, { look, moves }) {
+    const known = this.#answers.get(keyOf(step))?.known;
+    return !known || LOOKS.indexOf(look) > LOOKS.indexOf(known.look) || moves.some((uci) => !known.moves.includes(uci));
   }
 
   /** @param {Step} step */

@@ -1,11 +1,16 @@
-// Opens games: a pasted text, a link of this page, or a file of many.
+// Opens games: a pasted text, a link of this page, or a file of many. What was on the board stays in the history.
 
 import { find, html } from "../parts/dom.js";
 import { lineThrough } from "../parts/tree.js";
 import * as api from "./api.js";
+import { onChoice } from "./files.js";
 import { onSubmit } from "./forms.js";
-import { Game } from "./game.js";
-import { attempt, complain } from "./notices.js";
+import { allSteps, Game, lineValues } from "./game.js";
+import { attempt } from "./notices.js";
+import * as outbox from "./outbox.js";
+
+/** @import { Changes } from "./address.js" */
+/** @import { Draft } from "./draft.js" */
 
 /** A longer text is a file's. */
 const LONGEST_GAME = 200_000;
@@ -14,18 +19,15 @@ const OWN_LINK = /^https?:\S*(#(?:analyse\b|(?:fen|moves|rating|ply)=)\S*)$/;
 export class Opener {
   #text;
   #choice;
-  #show;
-  /** The file whose games are listed. @type {Blob} */
-  #file = new Blob();
-  #upload = "";
+  #open;
+  #edit = "";
 
-  /** @param {HTMLElement} root @param {(game: Game) => void} show */
-  constructor(root, show) {
-    this.#show = show;
+  /** @param {HTMLElement} root @param {(game: Changes) => void} open */
+  constructor(root, open) {
+    this.#open = open;
     this.#text = find(root, "#pasted", HTMLTextAreaElement);
     this.#choice = find(root, "#games", HTMLSelectElement);
-    const form = find(root, "#opening", HTMLFormElement);
-    const file = find(form, "[type=file]", HTMLInputElement);
+    const form = find(root, "#opener", HTMLFormElement);
 
     onSubmit(form, () => attempt(() => this.#openField()));
     this.#text.addEventListener("keydown", (event) => {
@@ -33,11 +35,11 @@ export class Opener {
       event.preventDefault();
       form.requestSubmit();
     });
-    file.addEventListener("change", () => {
-      const [chosen] = file.files ?? [];
-      if (chosen) attempt(() => this.#openFile(chosen)).then(() => (file.value = ""));
+    onChoice(find(form, "[type=file]", HTMLInputElement), ([file]) => attempt(() => this.#openFile(file, file.name)));
+    this.#choice.addEventListener("change", () => {
+      open({ edit: this.#edit, game: this.#choice.selectedIndex, ply: 0 });
+      this.#choice.blur();
     });
-    this.#choice.addEventListener("change", () => attempt(() => this.#pick(this.#choice.selectedIndex)));
     addEventListener("paste", ({ target, clipboardData }) => {
       if (root.hidden || (target instanceof Element && target.closest("input, textarea"))) return;
       this.#text.value = clipboardData?.getData("text") ?? "";
@@ -45,12 +47,22 @@ export class Opener {
     });
   }
 
-  /** The text stays in its field unless it opens. */
+  /** Lists the games of its file. @param {Draft} draft */
+  show({ id, titles, place }) {
+    if (id !== this.#edit) this.#choice.replaceChildren(...titles.map((title) => html("option", {}, title)));
+    this.#edit = id;
+    this.#choice.hidden = titles.length < 2;
+    this.#choice.selectedIndex = place;
+  }
+
+  /** The text stays in its field unless it opens. Then the keys are the board's again. */
   async #openField() {
     const typed = this.#text.value;
     if (!typed.trim()) return;
     await this.#openText(typed.trim());
-    if (this.#text.value === typed) this.#text.value = "";
+    if (this.#text.value !== typed) return;
+    this.#text.value = "";
+    this.#text.blur();
   }
 
   /** @param {string} text */
@@ -58,38 +70,32 @@ export class Opener {
     const link = text.match(OWN_LINK);
     if (link) return location.assign(link[1]);
     if (text.length > LONGEST_GAME) return this.#openFile(new Blob([text]));
-    try {
-      const game = new Game((await api.games({ moves: text })).game);
-      game.current = lineThrough(game.start).at(-1) ?? game.start;
-      this.#show(game);
-    } catch (error) {
+    const read = await api.games({ moves: text }).catch(async (error) => {
       // It may be several games, which only a file's reader takes.
       const several = await api.games({ input: text }).catch(() => undefined);
       if (!several || several.titles.length < 2) throw error;
-      await this.#openFile(new Blob([text]));
-    }
-  }
-
-  /** @param {Blob} file */
-  async #openFile(file) {
-    const input = await api.upload(file);
-    const { titles, faults, game } = await api.games({ input });
-    this.#file = file;
-    this.#upload = input;
-    this.#choice.replaceChildren(...titles.map((title) => html("option", {}, title)));
-    this.#choice.hidden = titles.length < 2;
-    this.#show(new Game(game));
-    if (faults.length > 0) complain(faults.join("\n"));
-  }
-
-  /** @param {number} index */
-  async #pick(index) {
-    const ask = () => api.games({ input: this.#upload, index });
-    const { game } = await ask().catch(async (error) => {
-      if (!api.isGone(error)) throw error;
-      this.#upload = await api.upload(this.#file);
-      return ask();
     });
-    if (index === this.#choice.selectedIndex) this.#show(new Game(game));
+    if (!read) return this.#openFile(new Blob([text]));
+    const game = new Game(read.game);
+    const steps = allSteps(game.start);
+    const isPlain =
+      steps.length === lineThrough(game.start).length &&
+      steps.every(({ marks, uci, parent }) => !marks.written && (uci || !parent));
+    if (isPlain && game.tags.size === 0 && !game.isOver)
+      return this.#open({ ...lineValues(game.current), chess960: game.chess960 });
+    await this.#keep({ moves: text }, {});
+  }
+
+  /** @param {Blob} file @param {string} [name] */
+  async #openFile(file, name) {
+    await this.#keep({ input: [await api.upload(file)], name }, { ply: 0 });
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  }
+
+  /** @param {api.Query} origin @param {Changes} place */
+  async #keep(origin, place) {
+    const edit = outbox.newId();
+    await api.changeEdit(edit, { origin });
+    this.#open({ edit, ...place });
   }
 }

@@ -47,13 +47,13 @@ export class Settings {
     };
   }
 
-  /** What the address does not give stays as it is. @param {URLSearchParams} values */
+  /** What the address does not give stays as it is. @param {Record<string, string>} values */
   restore(values) {
-    const [rating, depth] = ["rating", "depth"].map((key) => Math.round(Number(values.get(key))));
-    if (rating > 0) this.#setRating(rating);
+    const [rating, depth] = ["rating", "depth"].map((key) => Math.round(Number(values[key])));
+    if (rating > 0) this.#setRating(Math.min(4000, Math.max(100, rating)));
     if (depth > 0) this.#setDepth(depth);
-    if (this.#daemon.engines.some(({ name }) => name === values.get("engine"))) {
-      this.#engine.value = values.get("engine") ?? "";
+    if (this.#daemon.engines.some(({ name }) => name === values.engine)) {
+      this.#engine.value = values.engine;
     }
   }
 }

@@ -1,19 +1,22 @@
 // A board that is played on, by pointer or by typing. The daemon says which moves are legal.
 
-import { Board, PIECE_NAMES, pieceShape } from "../parts/board.js";
+import { PIECE_NAMES, pieceShape } from "../parts/board.js";
 import { button, html, svg } from "../parts/dom.js";
+import { Stage } from "../parts/stage.js";
 import { isWhitesMove, SIGNS } from "../parts/tree.js";
 import * as api from "./api.js";
 import { onSubmit } from "./forms.js";
 import { attempt, complain } from "./notices.js";
 import { Pointer } from "./pointer.js";
 
-/** @import { Arrow } from "../parts/board.js" */
+/** @import { Arrow, Mark } from "../parts/board.js" */
 /** @import { Move, Step } from "../parts/tree.js" */
 /** @import { Game } from "./game.js" */
 /**
- * @typedef {{game: Game, flipped: boolean, isLocked?: boolean, arrows?: Arrow[], rows?: api.Row[]}} Setting
- * @typedef {(move: Move) => unknown} Play Later moves wait for it.
+ * A move belongs to the position in which it was entered, wherever the board is by the time that it is known.
+ * It gives the step from which the next move that was typed goes on.
+ * @typedef {(from: Step, move: Move) => Step | undefined | Promise<Step | undefined>} Play
+ * @typedef {{game: Game, flipped: boolean, play?: Play, arrows?: Arrow[], rows?: api.Row[], mark?: Mark, hasBar?: boolean}} Setting
  */
 
 /** @param {Move} move @param {string} from @param {string} to */
@@ -22,7 +25,8 @@ function joins({ uci, onto }, from, to) {
 }
 
 export class Table {
-  #board = new Board();
+  #stage = new Stage();
+  #board = this.#stage.board;
   #promotion = html("div", { class: "promotion card", role: "group", "aria-label": "Promote to", hidden: "" });
   #input = html("input", {
     "aria-label": "A move to play",
@@ -31,7 +35,7 @@ export class Table {
     autocapitalize: "off",
     spellcheck: "false",
   });
-  element = html("div", { class: "stage playable" }, this.#board.element, this.#promotion);
+  element = html("div", { class: "playable" }, this.#stage.element, this.#promotion);
   form = html("form", { class: "buttons typing" }, this.#input, html("button", {}, "Play"));
   /** @type {WeakMap<Step, Promise<api.Choices>>} */
   #asked = new WeakMap();
@@ -41,22 +45,25 @@ export class Table {
   #setting;
   /** @type {Step | undefined} */
   #step;
-  /** Moves are made one after another, so that quick ones are not lost. */
-  #moves = Promise.resolve();
-  #play;
+  /** The moves that were typed in a position, and are still on their way. @type {Map<Step, Promise<Step | undefined>>} */
+  #typed = new Map();
   #pointer = new Pointer(this.#board, {
     mayPick: (square) => this.#isMovers(square),
     drop: (from, to) => this.#drop(from, to),
     redraw: () => this.#draw(),
   });
 
-  /** @param {Play} play */
-  constructor(play) {
-    this.#play = play;
+  constructor() {
     onSubmit(this.form, () => {
       const typed = this.#input.value.trim();
       this.#input.value = "";
-      if (typed) this.#inTurn(() => this.#type(typed));
+      if (typed) attempt(() => this.#type(typed));
+    });
+    this.#board.element.addEventListener("pointerdown", () => (this.#promotion.hidden = true), { capture: true });
+    addEventListener("keydown", (event) => {
+      if (event.key !== "Escape" || this.#promotion.hidden) return;
+      event.preventDefault();
+      this.#promotion.hidden = true;
     });
   }
 
@@ -67,7 +74,7 @@ export class Table {
     return asked;
   }
 
-  /** @param {Setting} setting */
+  /** Without `play`, no move can be made. @param {Setting} setting */
   show(setting) {
     this.#setting = setting;
     const step = setting.game.current;
@@ -92,7 +99,7 @@ export class Table {
 
   #draw() {
     if (!this.#setting || !this.#step) return;
-    const { flipped, arrows, rows } = this.#setting;
+    const { flipped, arrows, rows, mark, hasBar = false } = this.#setting;
     const { selected, held } = this.#pointer;
     const moves = selected ? (this.#choices?.legal ?? []).filter(({ uci }) => uci.startsWith(selected)) : [];
     /** @type {[string, string, string][]} */
@@ -103,40 +110,36 @@ export class Table {
         return [uci.slice(2, 4), kind ?? "", kind ? SIGNS[kind] || "✓" : ""];
       });
     const check = this.#choices?.check;
-    this.#board.show({ step: this.#step, flipped, arrows: selected ? [] : arrows, check, selected, targets });
+    this.#stage.show(
+      { step: this.#step, flipped, arrows: selected ? [] : arrows, check, selected, targets, mark },
+      hasBar,
+    );
     if (held) this.#board.drag(held);
   }
 
   /** @param {string} square */
   #isMovers(square) {
     const letter = this.#board.pieces.get(square);
-    if (!letter || !this.#step || this.#setting?.isLocked) return false;
+    if (!letter || !this.#step || !this.#setting?.play) return false;
     return /[a-z]/.test(letter) === isWhitesMove(this.#step);
   }
 
   /** @param {string} from @param {string} to */
   #drop(from, to) {
-    this.#promotion.hidden = true;
     // Until the legal moves have come, anything may be one that does not pick up another piece.
     const mayBeLegal = this.#choices?.legal.some((move) => joins(move, from, to)) ?? !this.#isMovers(to);
     if (mayBeLegal) this.#playMatching((move) => joins(move, from, to));
     return mayBeLegal;
   }
 
-  /** @param {() => unknown} action */
-  #inTurn(action) {
-    this.#moves = this.#moves.then(() => attempt(action));
-  }
-
   /** @param {(move: Move) => boolean} isMeant */
   #playMatching(isMeant) {
-    const step = this.#step;
-    this.#inTurn(async () => {
-      if (!this.#setting || !step) return;
-      const moves = (await this.choices(this.#setting.game, step)).legal.filter(isMeant);
-      if (step !== this.#step) return;
-      if (moves.length === 1) await this.#play(moves[0]);
-      else if (moves.length > 1) this.#askForPromotion(moves, step);
+    const [step, setting] = [this.#step, this.#setting];
+    attempt(async () => {
+      if (!setting || !step) return;
+      const moves = (await this.choices(setting.game, step)).legal.filter(isMeant);
+      if (moves.length === 1) await setting.play?.(step, moves[0]);
+      else if (moves.length > 1 && step === this.#step) this.#askForPromotion(moves, step);
     });
   }
 
@@ -155,21 +158,36 @@ export class Table {
     choices[0].focus();
   }
 
-  /** Several moves may be typed at once. What is refused goes back into the field. @param {string} typed */
+  /** Several moves may be typed at once, or one after another before the first is known. @param {string} typed */
   async #type(typed) {
+    const [shown, setting] = [this.#step, this.#setting];
+    if (!shown || !setting) return;
     const isOneMove =
       /^(\d+\.+)?\s*[a-h][1-8]\s+[a-h][1-8]\w?$/.test(typed) &&
       this.#isMovers(typed.replace(/^[\d.\s]+/, "").slice(0, 2));
     const words = isOneMove ? [typed] : typed.split(/\s+/).filter((word) => !/^\d+\.+$/.test(word));
-    for (const [index, move] of words.entries()) {
-      try {
-        if (!this.#setting || !this.#step || this.#setting.isLocked) throw new Error("it is not your move");
-        const { named } = await api.moves({ ...this.#setting.game.query(this.#step), move });
-        await this.#play(named);
-      } catch (error) {
-        this.#input.value ||= words.slice(index).join(" ");
-        throw error;
+    const earlier = this.#typed.get(shown) ?? Promise.resolve(shown);
+    const playing = earlier.then(async (step) => {
+      for (const [index, move] of words.entries()) {
+        try {
+          if (!step || !setting.play) throw new Error("it is not your move");
+          step = await setting.play(step, (await api.moves({ ...setting.game.query(step), move })).named);
+          if (step) this.#typed.set(step, end);
+        } catch (error) {
+          // What is refused goes back into the field.
+          this.#input.value ||= words.slice(index).join(" ");
+          throw error;
+        }
       }
+      return step;
+    });
+    /** @type {Promise<Step | undefined>} */
+    const end = playing.catch(() => undefined);
+    this.#typed.set(shown, end);
+    try {
+      await playing;
+    } finally {
+      for (const [step, pending] of this.#typed) if (pending === end) this.#typed.delete(step);
     }
   }
 }

@@ -23,9 +23,9 @@ export class Chart {
         "p",
         { class: "legend" },
         html("span", { class: "key bars" }),
-        ` The ${gauge}: strong for White, pale for Black. `,
+        ` The ${gauge} (pale for Black) `,
         html("span", { class: "key curve" }),
-        " White's winning chance.",
+        " White's winning chance",
       ),
     );
     this.#plot.addEventListener("click", ({ clientX }) => {

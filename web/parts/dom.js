@@ -64,3 +64,8 @@ export function onPick(root, selector, action) {
     if (picked instanceof HTMLElement) action(picked);
   });
 }
+
+/** After the first click of a double click, something else may be under the pointer. @param {HTMLElement} root */
+export function ignoreSecondClicks(root) {
+  root.addEventListener("click", (event) => event.detail > 1 && event.stopImmediatePropagation(), { capture: true });
+}

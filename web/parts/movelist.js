@@ -73,9 +73,11 @@ export class MoveList {
     const shown = this.#shown.get(step);
     if (!shown) return;
     const { class: kind = "ok", doubt, aside, written } = step.marks;
-    const own = written?.glyphs.map((glyph) => GLYPHS[glyph] ?? "").join("");
-    const ours = doubt && kind !== "ok" ? `(${SIGNS[kind]})` : SIGNS[kind];
-    setText(shown.button, shown.number + step.san + (own || ours));
+    const own = written?.glyphs.map((glyph) => GLYPHS[glyph] ?? "").join("") ?? "";
+    const sign = doubt && kind !== "ok" ? `(${SIGNS[kind]})` : SIGNS[kind];
+    // The file's own mark stays, and ours stands beside it.
+    const ours = own && sign ? (own === SIGNS[kind] ? "" : ` [${SIGNS[kind]}]`) : sign;
+    setText(shown.button, shown.number + step.san + own + ours);
     shown.button.className = [doubt ?? (kind === "ok" ? "" : kind), aside ? "aside" : ""].join(" ").trim();
     shown.button.title = doubt ?? "";
   }

@@ -29,9 +29,11 @@ const BUTTONS = [
 ];
 
 /** Whether a key is meant for the page, and not for a field or the browser. @param {KeyboardEvent} event */
-export function isShortcut({ target, altKey, ctrlKey, metaKey }) {
-  const isInField = target instanceof Element && target.closest("input, textarea, select");
-  return !(isInField || altKey || ctrlKey || metaKey);
+export function isShortcut({ target, key, altKey, ctrlKey, metaKey }) {
+  const field = target instanceof Element && target.closest("input, textarea, select, dialog");
+  // An empty line of text has no use for the arrows.
+  const isIdle = field instanceof HTMLInputElement && field.type === "text" && !field.value && key.startsWith("Arrow");
+  return !((field && !isIdle) || altKey || ctrlKey || metaKey);
 }
 
 export class Stepper {
@@ -43,7 +45,7 @@ export class Stepper {
     this.#stepped = stepped;
     this.element.append(
       ...BUTTONS.map(([key, text, label]) => button(text, () => this.#move(key), { "aria-label": label })),
-      button("Flip", stepped.flip, { title: "F" }),
+      button("⇅", stepped.flip, { "aria-label": "Flip the board", title: "Flip (F)" }),
     );
   }
 

@@ -62,6 +62,27 @@ export function mainChild(step) {
   return step.children.find((child) => step.marks.aside || !child.marks.aside);
 }
 
+/** A step's name in an address or an edit: its moves in UCI. A second move that is the same gets "~1". @param {Step} last */
+export function wordsTo(last) {
+  return pathTo(last).slice(1).map(wordOf);
+}
+
+/** @param {Step} step */
+function wordOf(step) {
+  const copy = step.parent?.children.filter(({ uci }) => uci === step.uci).indexOf(step) ?? 0;
+  return (step.uci || "0000") + (copy > 0 ? `~${copy}` : "");
+}
+
+/** As far along the words as the game goes. @param {Step} step @param {string[]} words @param {(step: Step) => string} nameOf */
+export function reach(step, words, nameOf = wordOf) {
+  for (const word of words) {
+    const next = step.children.find((child) => nameOf(child) === word);
+    if (!next) break;
+    step = next;
+  }
+  return step;
+}
+
 /** @param {Step} step */
 export function isWhitesMove(step) {
   return step.ply % 2 === 1;

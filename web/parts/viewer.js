@@ -1,35 +1,34 @@
 // A board on which the games of a report are played through.
 
-import { Board } from "./board.js";
 import { Chart } from "./chart.js";
-import { html, setText } from "./dom.js";
+import { button, html } from "./dom.js";
 import { MoveList } from "./movelist.js";
+import { linkMoves } from "./notation.js";
+import { Stage } from "./stage.js";
 import { Stepper } from "./stepper.js";
-import { lineThrough, moveName, SIGNS, unpack } from "./tree.js";
+import { lineThrough, moveName, SIGNS } from "./tree.js";
 
 /** @import { Arrow } from "./board.js" */
 /** @import { Playthrough, Step } from "./tree.js" */
-/** @typedef {(step: Step, flipped: boolean) => string} LinkTo The address at which a step is analysed. */
+/** @typedef {(step: Step, game: Playthrough) => unknown} Analyse Opens a game on the analysis board. */
 
 /** The move's name, and what the report says of it. @param {Step} step */
 function wordsOn(step) {
-  const { class: kind = "ok", eval: score, remark } = step.marks;
+  const { class: kind = "ok", eval: score, remark, comment } = step.marks;
   const name = moveName(step) + SIGNS[kind] + (score ? ` (${score})` : "");
-  if (!remark) return name;
-  return remark.startsWith(moveName(step)) ? remark : `${name}: ${remark}`;
+  const words = remark ?? comment;
+  if (!words) return name;
+  return words.startsWith(moveName(step)) ? words : `${name}: ${words}`;
 }
 
 export class Viewer {
-  #board = new Board();
+  #stage = new Stage();
   #list = new MoveList((step) => this.#go(step));
   #chart;
   #choice = html("select", { "aria-label": "Game" });
-  #words = html("p", { class: "remark", "aria-live": "polite" });
-  #link = html("a", { class: "button" }, "Analyse");
-  #linkTo;
+  #words = html("p", { class: "remark", "aria-live": "polite", tabindex: 0 });
   #games;
-  /** @type {Step[][]} */
-  #unpacked = [];
+  #stepsOf;
   #game = -1;
   #flipped = false;
   #step;
@@ -42,47 +41,48 @@ export class Viewer {
     },
   });
 
-  /** @param {HTMLElement} element @param {Playthrough[]} games @param {LinkTo} [linkTo] */
-  constructor(element, games, linkTo) {
+  /** @param {HTMLElement} element @param {Playthrough[]} games @param {(game: number) => Step[]} stepsOf @param {Analyse} [analyse] */
+  constructor(element, games, stepsOf, analyse) {
     this.#games = games;
-    this.#linkTo = linkTo;
-    this.#step = this.stepsOf(0)[0];
+    this.#stepsOf = stepsOf;
+    this.#step = stepsOf(0)[0];
     this.#chart = new Chart(element.dataset.gauge ?? "risk", (step) => this.#go(step));
     this.#choice.append(...games.map(({ title }) => html("option", {}, title ?? "")));
     this.#choice.hidden = games.length < 2;
-    this.#choice.addEventListener("change", () => this.show(this.#choice.selectedIndex, 0));
-    if (linkTo) this.stepper.element.append(this.#link);
+    this.#choice.addEventListener("change", () => {
+      this.show(this.#choice.selectedIndex, stepsOf(this.#choice.selectedIndex)[0]);
+      this.#choice.blur();
+    });
+    const open = () => analyse?.(this.#step, { ...games[this.#game], flipped: this.#flipped });
+    if (analyse) this.stepper.element.append(button("Analyse", open, { class: "analyse" }));
     element.append(
-      html("div", { class: "stage" }, this.#board.element, this.stepper.element),
-      html("div", { class: "beside" }, this.#choice, this.#words, this.#chart.element, this.#list.element),
+      this.#stage.element,
+      this.stepper.element,
+      this.#words,
+      html("div", { class: "beside" }, this.#choice, this.#chart.element, this.#list.element),
     );
   }
 
-  /** @param {number} game */
-  stepsOf(game) {
-    return (this.#unpacked[game] ??= unpack(this.#games[game]));
-  }
-
-  /** @param {number} game @param {number} step @param {Arrow[]} [arrows] @param {string} [words] */
+  /** @param {number} game @param {Step} step @param {Arrow[]} [arrows] @param {string} [words] */
   show(game, step, arrows, words) {
-    const steps = this.stepsOf(game);
     if (game !== this.#game) {
+      const steps = this.#stepsOf(game);
       this.#game = game;
       this.#choice.selectedIndex = game;
       this.#flipped = this.#games[game].flipped ?? false;
       this.#chart.element.hidden = steps.filter(({ marks }) => marks.lead !== undefined).length < 2;
       this.#list.build(steps[0]);
     }
-    this.#go(steps[step], arrows, words);
+    this.#go(step, arrows, words);
   }
 
   /** @param {Step} step @param {Arrow[]} [arrows] @param {string} [words] */
   #go(step, arrows, words) {
     this.#step = step;
-    setText(this.#words, words ?? wordsOn(step));
-    this.#board.show({ step, flipped: this.#flipped, arrows });
+    this.#words.replaceChildren(words ?? wordsOn(step));
+    linkMoves(this.#words, step, (other) => this.#go(other));
+    this.#stage.show({ step, flipped: this.#flipped, arrows }, !this.#chart.element.hidden);
     this.#chart.show(lineThrough(step), step);
     this.#list.point(step);
-    if (this.#linkTo) this.#link.href = this.#linkTo(step, this.#flipped);
   }
 }

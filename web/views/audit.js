@@ -1,58 +1,51 @@
-// Audit: what is wrong with a repertoire. Suggested answers can be added to the file.
+// Audit: what is wrong with a repertoire. It is changed in the library, and the user's own file only by a download.
 
+import { Additions } from "../app/additions.js";
+import { go } from "../app/address.js";
 import * as api from "../app/api.js";
 import { download } from "../app/files.js";
-import { queryOf } from "../app/forms.js";
 import { attempt } from "../app/notices.js";
-import { Work } from "../app/work.js";
-import { button, find, setText } from "../parts/dom.js";
+import { Study } from "../app/study.js";
+import { find, onPick } from "../parts/dom.js";
 
 export function audit() {
-  const work = new Work("audit");
-  const save = find(work.root, "[data-action=save]", HTMLButtonElement);
-  /** Each is a FEN and the moves to add there. @type {Set<string>} */
-  let added = new Set();
+  const study = new Study("audit", "positions");
+  /** The route of the repertoire as it now is. */
+  let pgn = "";
 
-  const keep = () => {
-    sessionStorage.setItem(`added ${work.id}`, JSON.stringify([...added]));
-    setText(save, `Save the repertoire (${added.size} added)`);
-    save.disabled = added.size === 0;
+  // The same files are the same edit, so a new audit has what was added to them.
+  study.complete = async (query, form) => {
+    if (!query.input) return query;
+    const files = form.files("input");
+    const [[first, , isEdit]] = files;
+    const name = files.map(([, name]) => name).join(", ");
+    return { ...query, input: isEdit ? first : (await api.beginEdit({ input: query.input, name })).id };
   };
 
-  /** @param {string} addition */
-  const toggle = (addition) => {
-    const show = () => setText(element, added.has(addition) ? "Added: take it out" : "Add this answer");
-    const element = button(
-      "",
-      () => {
-        if (!added.delete(addition)) added.add(addition);
-        show();
-        keep();
-      },
-      { class: "addition" },
+  study.prepare = async ({ request: { input, player }, report: { side } }) => {
+    const owner = input ? api.route`edits/${String(input)}` : api.route`players/${String(player)}`;
+    const additions = new Additions(owner);
+    // The file or the player may have been deleted since.
+    const isThere = await additions.exchange().then(
+      () => true,
+      () => false,
     );
-    show();
-    return element;
+    pgn = input ? `${owner}/pgn` : `${owner}/repertoires/${side}`;
+    for (const part of study.root.querySelectorAll("[data-action]")) part.toggleAttribute("hidden", !isThere);
+    find(study.root, ".added", HTMLElement).replaceChildren(additions.element);
+    return isThere ? (place) => additions.offer(place) : undefined;
   };
 
-  work.onReport = (report) => {
-    added = new Set(JSON.parse(sessionStorage.getItem(`added ${work.id}`) ?? "[]"));
-    for (const gap of report.querySelectorAll("[data-addition]"))
-      gap.after(toggle(gap.getAttribute("data-addition") ?? ""));
-    keep();
+  /** @type {Record<string, () => unknown>} */
+  const actions = {
+    again: () => study.form().element.requestSubmit(),
+    save: async () => download("repertoire.pgn", await api.file(pgn)),
+    practise: async () => {
+      const { report: { side, rating } = {}, request: { player } = {} } = study.shown ?? {};
+      const { id } = await api.beginDrill({ input: await api.upload(await api.file(pgn)), side, rating, player });
+      go("train", { drill: id, rating });
+    },
   };
-
-  save.addEventListener("click", () =>
-    attempt(async () => {
-      /** @param {api.Query} query */
-      const write = ({ input }) => api.pgn({ input, add: [...added] });
-      const fromForm = async () => write(await queryOf(find(work.root, "form", HTMLFormElement)));
-      const { query } = work;
-      const text = query
-        ? write(query).catch((error) => (api.isGone(error) ? fromForm() : Promise.reject(error)))
-        : fromForm();
-      download("repertoire.pgn", await text);
-    }),
-  );
-  return work;
+  onPick(study.root, "[data-action]", ({ dataset }) => attempt(actions[dataset.action ?? ""]));
+  return study;
 }

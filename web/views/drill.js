@@ -1,124 +1,184 @@
-// Train: homework or a repertoire, asked move by move. The daemon keeps the progress.
+// Train: the day's queue, homework or a repertoire, asked move by move. The daemon keeps the drill and the progress.
 
-import { analysisAddress, writeAddress } from "../app/address.js";
+import { address, addressOf, change, go } from "../app/address.js";
 import * as api from "../app/api.js";
-import { choose } from "../app/files.js";
-import { onSubmit, queryOf, restore, valuesOf } from "../app/forms.js";
-import { Game } from "../app/game.js";
-import { attempt } from "../app/notices.js";
+import { notesOf } from "../app/document.js";
+import { Form } from "../app/forms.js";
+import { Game, lineValues } from "../app/game.js";
+import { attempt, messageOf } from "../app/notices.js";
 import { Table } from "../app/table.js";
-import { find, html, onPick, setText } from "../parts/dom.js";
-import { isWhitesMove, lineThrough, moveNumber } from "../parts/tree.js";
+import { find, ignoreSecondClicks, onPick, setText } from "../parts/dom.js";
+import { addStep, isWhitesMove, moveNumber, pathTo } from "../parts/tree.js";
 
-/** How long the board shows a move before the next question, by its outcome. @type {Record<string, number>} */
-const LINGERING = { right: 500, also_good: 1500, shown: 1500 };
-const REMARKS_KEPT = 4;
+/** @import { Cause, Values } from "../app/address.js" */
+/** @import { Mark } from "../parts/board.js" */
+/** @import { Move } from "../parts/tree.js" */
+
+/** How long the board shows a move that it then leaves by itself. */
+const LINGER_MILLISECONDS = 700;
+/** @type {Record<string, Mark>} */
+const MARKS = {
+  right: ["ok", "✓"],
+  also_good: ["ok", "✓"],
+  wrong: ["bad", "✗"],
+  not_in_repertoire: ["inaccurate", "≠"],
+};
 
 export class Drill {
   #root = find(document, "#train-view", HTMLElement);
-  #form = find(this.#root, "form", HTMLFormElement);
-  #remarks = find(this.#root, "[role=log]", HTMLElement);
-  #table = new Table(({ uci }) => this.#answer(uci));
+  #form = new Form(
+    find(this.#root, "form[data-drill]", HTMLFormElement),
+    (values) => change("train", values),
+    () => this.#begin(),
+  );
+  #feedback = find(this.#root, "#feedback", HTMLElement);
+  #next = find(this.#root, "[data-action=next]", HTMLButtonElement);
+  #table = new Table();
   #id = "";
-  #question = 0;
+  /** @type {api.Question | null} */
+  #question = null;
   #game = Game.usual();
   #flipped = false;
   #isOpen = false;
+  #asking = new AbortController();
 
   constructor() {
     find(this.#root, ".seat", HTMLElement).append(this.#table.element);
-    find(this.#root, ".controls", HTMLElement).prepend(this.#table.form);
-    onSubmit(this.#form, () => attempt(() => this.#begin()));
+    find(this.#root, ".controls", HTMLElement).append(this.#table.form);
+    ignoreSecondClicks(find(this.#root, ".controls", HTMLElement));
     onPick(this.#root, "[data-answer]", ({ dataset }) => attempt(() => this.#answer(dataset.answer ?? "")));
+    this.#next.addEventListener("click", () => attempt(() => this.#ask()));
   }
 
-  /** Begins with a file that another view has made. @param {File} file @param {string} [side] */
-  practise(file, side = "") {
-    history.pushState(null, "", "#train");
-    dispatchEvent(new PopStateEvent("popstate"));
-    choose(find(this.#form, "[type=file]", HTMLInputElement), file);
-    find(this.#form, "[name=side]", HTMLSelectElement).value = side;
-    this.#form.requestSubmit();
-  }
-
-  /** @param {URLSearchParams} values */
-  async enter(values) {
-    this.#id = values.get("drill") ?? "";
-    restore(this.#form, values);
+  /** @param {Values} values @param {Cause} cause */
+  async show(values, cause) {
+    if (cause === "own") return;
+    this.#form.show(values);
+    const id = values.drill ?? "";
+    if (id !== this.#id || !id) {
+      [this.#id, this.#question, this.#game, this.#flipped] = [id, null, Game.usual(), false];
+      this.#say("", "");
+      for (const part of ["#so-far", "#tally"]) setText(find(this.#root, part, HTMLElement), "");
+      setText(find(this.#root, "#task", HTMLElement), id ? "Finding the next question…" : "Choose what to practise.");
+      find(this.#root, ".asking", HTMLDetailsElement).open = !id;
+    }
     this.#draw(false);
-    if (this.#id) await this.#ask();
+    if (id) await this.#ask();
+  }
+
+  leave() {
+    this.#asking.abort();
   }
 
   async #begin() {
-    const { id, notes } = await api.beginDrill(await queryOf(this.#form));
-    writeAddress("train", { ...valuesOf(this.#form), drill: id }, { isNew: !this.#id });
-    this.#id = id;
-    this.#remarks.replaceChildren(...notes.map((note) => html("p", {}, note)));
-    await this.#ask();
-    this.#table.element.scrollIntoView({ block: "nearest" });
+    const { id, notes } = await api.beginDrill(this.#form.query());
+    find(this.#root, "#drill-notes", HTMLElement).replaceChildren(notesOf(notes));
+    go("train", { ...this.#form.values, drill: id });
   }
 
-  /**
-   * A question that another tab has answered gives way to the next. A drill that the daemon has forgotten begins
-   * again, if the form still has its file.
-   * @param {unknown} error
-   * @returns {Promise<undefined>}
-   */
-  async #recover(error) {
-    if (error instanceof api.Refusal && error.status === 409) {
-      await this.#ask();
-      return undefined;
-    }
-    if (!api.isGone(error) || !find(this.#form, "[type=file]", HTMLInputElement).files?.length) throw error;
-    await this.#begin();
-    return undefined;
+  /** @param {string} text @param {string} outcome */
+  #say(text, outcome) {
+    setText(this.#feedback, text);
+    this.#feedback.className = MARKS[outcome]?.[0] ?? "";
+  }
+
+  /** @param {api.Tally} tally @param {number} [due] */
+  #showTally({ right, missed }, due) {
+    const part = find(this.#root, "#tally", HTMLElement);
+    if (due !== undefined) part.dataset.rest = due > 0 ? `, ${due} to go` : "";
+    setText(part, `${right} right, ${missed} missed${part.dataset.rest ?? ""}`);
   }
 
   async #ask() {
-    const state = await api.question(this.#id).catch((error) => this.#recover(error));
-    if (!state) return;
-    const { standing, question } = state;
-    setText(find(this.#root, "#standing", HTMLElement), standing);
-    setText(find(this.#root, "#task", HTMLElement), question?.task ?? "That is all for now.");
-    if (question) {
-      this.#question = question.id;
-      this.#game = new Game(question.game);
-      const [start, ...moves] = lineThrough(this.#game.start);
-      this.#game.current = moves.at(-1) ?? start;
-      this.#flipped = isWhitesMove(this.#game.current);
-      const words = moves.map((step, index) => (index === 0 || isWhitesMove(step) ? moveNumber(step) : "") + step.san);
-      setText(find(this.#root, "#so-far", HTMLElement), [question.title, words.join(" ")].filter(Boolean).join("\n"));
+    this.leave();
+    const { signal } = (this.#asking = new AbortController());
+    try {
+      this.#present(await api.question(this.#id, signal));
+    } catch (error) {
+      if (!api.isRefusal(error, 410) || signal.aborted) throw error;
+      setText(find(this.#root, "#task", HTMLElement), messageOf(error));
+      find(this.#root, ".asking", HTMLDetailsElement).open = true;
     }
+  }
+
+  /** @param {api.Drill} drill */
+  #present({ standing, tally, due, question }) {
+    if (question?.id !== this.#question?.id || !question) this.#say(question ? "" : standing, "");
+    this.#question = question;
+    this.#showTally(tally, due);
+    setText(find(this.#root, "#task", HTMLElement), question?.task ?? "That is all for now.");
+    let words = "";
+    if (question) {
+      const game = new Game(question.game);
+      // A line that goes on keeps its steps, so that the opponent's move slides.
+      if (this.#goesOnTo(game))
+        this.#game.current = pathTo(game.current).slice(1).reduce(Game.follow, this.#game.start);
+      else this.#game = game;
+      this.#flipped = isWhitesMove(game.current);
+      const moves = pathTo(game.current).slice(1);
+      words = moves
+        .map((step, index) => (index === 0 || isWhitesMove(step) ? moveNumber(step) : "") + step.san)
+        .join(" ");
+    }
+    setText(find(this.#root, "#so-far", HTMLElement), [question?.title, words].filter(Boolean).join("\n"));
     this.#draw(Boolean(question));
   }
 
-  /** @param {string} move Or "hint", or "show". */
-  async #answer(move) {
-    if (!this.#isOpen) return;
-    this.#draw(false);
-    let reaction;
-    try {
-      reaction = await api.answer(this.#id, this.#question, move).catch((error) => this.#recover(error));
-    } catch (error) {
-      this.#draw(true);
-      throw error;
-    }
-    if (!reaction) return;
-    if (!reaction.played) this.#draw(true);
-    const { text, outcome, played } = reaction;
-    this.#remarks.prepend(html("p", { class: outcome ?? "" }, text));
-    this.#remarks.children[REMARKS_KEPT]?.remove();
-    if (!played) return;
-    this.#game.current = Game.follow(this.#game.current, played);
-    this.#draw(false);
-    await api.pause(LINGERING[outcome ?? ""]);
-    await this.#ask();
+  /** @param {Game} next */
+  #goesOnTo(next) {
+    const [ours, theirs] = [lineValues(this.#game.current), lineValues(next.current)];
+    return ours.fen === theirs.fen && theirs.moves.startsWith(`${ours.moves} `);
   }
 
-  /** @param {boolean} isOpen Whether a question waits for its answer. */
-  #draw(isOpen) {
+  /** @param {string} word "hint", "show", "drop" or a move. @param {Move} [move] */
+  async #answer(word, move) {
+    if (!this.#isOpen || !this.#question) return;
+    const [{ signal }, game, { id, kind }] = [this.#asking, this.#game, this.#question];
+    const from = game.current;
+    if (move) game.current = addStep(from, move);
+    this.#draw(false);
+    // Another tab may have answered this question, and then the open one is asked.
+    const reaction = await api.answer(this.#id, id, word).catch(async (error) => {
+      if (!signal.aborted) await this.#ask();
+      if (!api.isRefusal(error, 409)) throw error;
+    });
+    if (!reaction || signal.aborted) return;
+    const { text, outcome, played, tally } = reaction;
+    if (word === "drop") return this.#ask();
+    this.#say(text, outcome ?? "");
+    this.#showTally(tally);
+    if (played) game.current = Game.follow(from, played);
+    this.#draw(false, MARKS[outcome ?? ""]);
+    if (!played) {
+      if (move) await api.pause(LINGER_MILLISECONDS);
+      game.current = from;
+      return signal.aborted || this.#draw(true);
+    }
+    const [next] = await Promise.all([api.question(this.#id, signal), api.pause(LINGER_MILLISECONDS)]);
+    signal.throwIfAborted();
+    // What there is to read stays until the player goes on.
+    const goesOn = next.question && this.#goesOnTo(new Game(next.question.game));
+    if (outcome === "right" && (kind === "repertoire" ? text.length < 40 : goesOn)) return this.#present(next);
+    this.#next.hidden = false;
+    this.#next.focus({ preventScroll: true });
+  }
+
+  /** @param {boolean} isOpen Whether a question waits for its answer. @param {Mark} [mark] */
+  #draw(isOpen, mark) {
+    const [game, flipped] = [this.#game, this.#flipped];
     this.#isOpen = isOpen;
-    this.#table.show({ game: this.#game, flipped: this.#flipped, isLocked: !isOpen });
-    find(this.#root, ".controls a", HTMLAnchorElement).href = analysisAddress(this.#game.current, this.#flipped);
+    if (isOpen && document.activeElement === this.#next && matchMedia("(hover)").matches)
+      find(this.#table.form, "input", HTMLElement).focus({ preventScroll: true });
+    this.#next.hidden = true;
+    for (const button of this.#root.querySelectorAll("[data-answer]")) button.toggleAttribute("disabled", !isOpen);
+    /** @type {import("../app/table.js").Play} */
+    const play = (from, move) =>
+      from === game.current && game === this.#game ? this.#answer(move.uci, move).then(() => undefined) : undefined;
+    this.#table.show({ game, flipped, play: isOpen ? play : undefined, mark });
+    const terms = { flip: flipped, rating: address.view === "train" && address.values.rating };
+    find(this.#root, ".controls a", HTMLAnchorElement).href = addressOf("analyse", {
+      ...lineValues(game.current),
+      ...terms,
+    });
   }
 }

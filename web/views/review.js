@@ -1,19 +1,20 @@
 // Review: a player against their peers, and their mistakes.
 
 import * as api from "../app/api.js";
+import { Study } from "../app/study.js";
 import { attempt } from "../app/notices.js";
-import { Work } from "../app/work.js";
 import { find } from "../parts/dom.js";
 
-/** @param {(file: File) => void} practise */
-export function review(practise) {
-  const work = new Work("review");
-  find(work.root, "[data-action=practise]", HTMLElement).addEventListener("click", () =>
-    attempt(async () => {
-      const homework = await api.result(work.id, "homework");
-      if (!homework) throw new Error("no mistake in these games makes a puzzle");
-      practise(new File([homework], "homework.pgn"));
-    }),
+export function review() {
+  const study = new Study("review", "moves");
+  study.prepare = async ({ id }) => {
+    const isEmpty = (await api.result(id, "homework")).size === 0;
+    for (const part of study.root.querySelectorAll(".homework")) part.toggleAttribute("hidden", isEmpty);
+    find(study.root, ".no-homework", HTMLElement).hidden = !isEmpty;
+    return undefined;
+  };
+  find(study.root, "[data-action=practise]", HTMLElement).addEventListener("click", () =>
+    attempt(() => study.practise("homework", "no mistake in these games makes a puzzle")),
   );
-  return work;
+  return study;
 }

@@ -1,134 +1,181 @@
-// Spar: a game against the model of a person, with a coach if one is wanted. The address has the moves.
+// Spar: a game against the model of a person, with a coach if one is wanted. The address has all of it.
 
-import { analysisAddress, lineValues, writeAddress } from "../app/address.js";
+import { address, addressOf, change, go } from "../app/address.js";
 import * as api from "../app/api.js";
-import { onSubmit, restore, valuesOf } from "../app/forms.js";
-import { Game } from "../app/game.js";
-import { attempt } from "../app/notices.js";
+import { Form } from "../app/forms.js";
+import { Game, lineValues } from "../app/game.js";
+import { lineOf } from "../app/lines.js";
+import { complain } from "../app/notices.js";
 import { Table } from "../app/table.js";
-import { find, onPick, setText } from "../parts/dom.js";
+import { find, html, ignoreSecondClicks, onPick, setText } from "../parts/dom.js";
 import { MoveList } from "../parts/movelist.js";
-import { isWhitesMove, lineThrough, moveName } from "../parts/tree.js";
+import { isWhitesMove, moveName, pathTo } from "../parts/tree.js";
 
-/** @import { Move } from "../parts/tree.js" */
+/** @import { Cause, Changes, Values } from "../app/address.js" */
+/** @import { Mark } from "../parts/board.js" */
+/** @import { Step } from "../parts/tree.js" */
 
 /** A reply that comes at once is easy to miss. */
 const LEAST_THINKING = 350;
+const USUAL_RATING = 1500;
 
 export class Spar {
   #root = find(document, "#spar-view", HTMLElement);
-  #form = find(this.#root, "form", HTMLFormElement);
-  #status = find(this.#root, "[role=status]", HTMLElement);
+  #form = new Form(
+    find(this.#root, "form[data-game]", HTMLFormElement),
+    ({ rating, coach }) => change("spar", { rating, coach }),
+    () => this.#begin(),
+  );
+  #status = find(this.#root, "#spar-status", HTMLElement);
+  #better = find(this.#root, "#spar-better", HTMLElement);
   #playOn = find(this.#root, "[data-action=on]", HTMLElement);
-  #table = new Table((move) => this.#play(move));
-  #list = new MoveList((step) => location.assign(analysisAddress(step, this.#isBlack)));
+  #table = new Table();
+  #list = new MoveList((step) => location.assign(this.#analysisOf(step, address.values)));
   #game = Game.usual();
-  #isBlack = false;
+  /** The state of the address that is being acted on. */
+  #state = "";
   #thinking = new AbortController();
+  #usualRating;
 
   /** @param {api.Engines} daemon */
   constructor(daemon) {
-    if (daemon.rating) find(this.#form, "[name=rating]", HTMLInputElement).value = String(daemon.rating);
+    this.#usualRating = daemon.rating ?? USUAL_RATING;
+    this.#form.field("rating").setAttribute("placeholder", String(this.#usualRating));
     find(this.#root, ".seat", HTMLElement).append(this.#table.element);
-    find(this.#root, ".controls", HTMLElement).prepend(this.#table.form);
-    this.#status.after(this.#list.element);
-    onSubmit(this.#form, () => attempt(() => this.#begin(String(valuesOf(this.#form).start ?? ""), "", true)));
-    onPick(this.#root, "[data-action=back]", () => attempt(() => this.#takeBack()));
-    this.#playOn.addEventListener("click", () => attempt(() => this.#goOn()));
+    find(this.#root, ".controls", HTMLElement).append(this.#table.form);
+    find(this.#root, ".along", HTMLElement).append(this.#list.element);
+    ignoreSecondClicks(find(this.#root, ".controls", HTMLElement));
+    onPick(this.#root, "[data-action=back]", () => this.#takeBack());
+    this.#playOn.addEventListener("click", () => {
+      this.leave();
+      change("spar", { heard: this.#game.current.ply });
+    });
   }
 
-  /** @param {URLSearchParams} values */
-  async enter(values) {
-    restore(this.#form, values);
-    await this.#begin(values.get("fen") ?? "", values.get("moves") ?? "", false);
+  /** @param {Values} values @param {Cause} cause */
+  show(values, cause) {
+    // An address without values is a new game, which has its coach.
+    if (Object.keys(values).length === 0)
+      return (change("spar", { side: "white", coach: true }), this.#form.show(address.values));
+    if (cause !== "own") this.#form.show(values);
+    const { fen, moves, side, heard, coach } = values;
+    const state = JSON.stringify([fen, moves, side, heard, coach]);
+    if (state === this.#state) return;
+    this.leave();
+    this.#state = state;
+    const { signal } = (this.#thinking = new AbortController());
+    this.#goOn(values, signal).catch((error) => {
+      if (signal.aborted) return;
+      complain(error);
+      this.#draw(values, "The game cannot go on from here.", false);
+      this.#playOn.hidden = false;
+    });
   }
 
   leave() {
+    this.#state = "";
     this.#thinking.abort();
   }
 
-  /** @param {string} fen @param {string} moves @param {boolean} isNew */
-  async #begin(fen, moves, isNew) {
-    const game = new Game((await api.games({ moves: `${fen} ${moves}`.trim() })).game);
-    game.current = lineThrough(game.start).at(-1) ?? game.start;
-    this.#game = game;
-    this.#isBlack = valuesOf(this.#form).side === "black";
-    this.#writeAddress(isNew);
-    await this.#goOn();
+  async #begin() {
+    const { start, ...values } = this.#form.values;
+    const { current } = new Game((await api.games({ moves: start })).game);
+    go("spar", { ...values, start, ...lineValues(current), heard: current.ply });
   }
 
-  #isOurTurn() {
-    return isWhitesMove(this.#game.current) === this.#isBlack;
+  /** A field that is empty or half typed does not stop the game. @param {Values} values */
+  #rating({ rating }) {
+    return Number(rating) >= 100 && Number(rating) <= 4000 ? Math.round(Number(rating)) : this.#usualRating;
   }
 
-  /** Ends whatever was being thought about. */
-  #think() {
-    this.#thinking.abort();
-    return (this.#thinking = new AbortController()).signal;
+  /** @param {Step} step @param {Values} values */
+  #analysisOf(step, values) {
+    const line = { ...lineValues(this.#game.current), ply: pathTo(step).length - 1 };
+    return addressOf("analyse", { ...line, flip: values.side === "black", rating: this.#rating(values) });
   }
 
-  /** @param {Move} move */
-  async #play(move) {
+  /** @param {Step} step @param {Changes} [more] */
+  #moveTo(step, more = {}) {
+    this.#game.current = step;
+    step.children = [];
+    change("spar", { ...lineValues(step), heard: "", ...more });
+  }
+
+  /** Has the coach look at our move, lets the model reply if it is its turn, and says how the game stands. @param {Values} values @param {AbortSignal} signal */
+  async #goOn(values, signal) {
+    const { fen = "", moves = "", side, coach, heard } = values;
+    if (JSON.stringify(lineValues(this.#game.current)) !== JSON.stringify({ fen, moves })) {
+      this.#draw(values, "", false);
+      const { game } = await api.games({ moves: `${fen} ${moves}`.trim() });
+      signal.throwIfAborted();
+      this.#game = new Game(game);
+    }
     const game = this.#game;
-    const before = game.query(game.current);
-    const signal = this.#think();
-    game.current = Game.follow(game.current, move);
-    const { coach, rating } = valuesOf(this.#form);
-    if (coach) {
-      this.#draw("The coach is looking.", true);
-      const { played } = await api.verdict({ ...before, move: move.uci, rating, likely: true }, signal);
+    const {
+      current,
+      current: { parent },
+    } = game;
+    const isOurs = isWhitesMove(current) === (side === "black");
+    const last = parent ? `${moveName(current)}. ` : "";
+    this.#draw(values, last + (isOurs ? "Your move." : ""), isOurs);
+    const { ending } = await this.#table.choices(game, current);
+    signal.throwIfAborted();
+    if (ending) return this.#draw(values, last + ending, false);
+    if (isOurs) return;
+    if (coach && parent && heard !== String(current.ply)) {
+      this.#draw(values, "The coach is looking.", false);
+      const { played } = await api.verdict(
+        { ...game.query(parent), move: current.uci, rating: this.#rating(address.values), likely: true },
+        signal,
+      );
       if (played?.warning) {
-        this.#draw(`Coach: ${played.warning}`, true);
+        this.#draw(values, `Coach: ${played.headline}. ${played.cost}.`, false, ["bad", "?"]);
+        const instead = () => {
+          parent.children = [];
+          this.#moveTo(Game.follow(parent, played.better[0]));
+        };
+        this.#better.replaceChildren(
+          html("span", {}, "Better is "),
+          lineOf(parent.ply, played.better.slice(0, 1), instead),
+        );
         this.#playOn.hidden = false;
         return;
       }
     }
-    await this.#goOn();
-  }
-
-  /** Lets the model move if it is its turn, and says how the game stands. */
-  async #goOn() {
-    const game = this.#game;
-    const signal = this.#think();
-    const ending = async () => (await this.#table.choices(game, game.current)).ending;
-    if (!this.#isOurTurn()) {
-      this.#draw("Your opponent is thinking.", true);
-      if (!(await ending())) {
-        const query = { ...game.query(game.current), rating: valuesOf(this.#form).rating };
-        const [reply] = await Promise.all([api.reply(query, signal), api.pause(LEAST_THINKING)]);
-        signal.throwIfAborted();
-        game.current = Game.follow(game.current, reply);
-      }
-    }
-    const ended = await ending();
+    this.#draw(values, "Your opponent is thinking.", false);
+    const [reply] = await Promise.all([
+      api.reply({ ...game.query(current), rating: this.#rating(address.values) }, signal),
+      api.pause(LEAST_THINKING),
+    ]);
     signal.throwIfAborted();
-    const last = game.current.parent ? `${moveName(game.current)}. ` : "";
-    this.#draw(last + (ended ?? "Your move."), Boolean(ended));
+    this.#moveTo(Game.follow(current, reply));
   }
 
-  async #takeBack() {
-    this.#writeAddress(true);
-    do this.#game.cut();
-    while (!this.#isOurTurn() && this.#game.current.parent);
-    await this.#goOn();
+  /** The game as it was stays in the history. */
+  #takeBack() {
+    const isBlack = address.values.side === "black";
+    const ours = pathTo(this.#game.current)
+      .slice(0, -1)
+      .findLast((step) => isWhitesMove(step) === isBlack);
+    if (!ours) return;
+    this.#game.current = ours;
+    ours.children = [];
+    go("spar", { ...address.values, ...lineValues(ours), heard: "" });
   }
 
-  /** @param {string} status @param {boolean} isLocked */
-  #draw(status, isLocked) {
+  /** @param {Values} values @param {string} status @param {boolean} isOpen @param {Mark} [mark] */
+  #draw(values, status, isOpen, mark) {
     const game = this.#game;
     setText(this.#status, status);
+    this.#status.className = mark?.[0] ?? "";
+    this.#better.replaceChildren();
     this.#playOn.hidden = true;
-    this.#table.show({ game, flipped: this.#isBlack, isLocked });
+    /** @type {import("../app/table.js").Play} */
+    const play = (from, move) =>
+      void (from === this.#game.current && address.view === "spar" && this.#moveTo(Game.follow(from, move)));
+    this.#table.show({ game, flipped: values.side === "black", play: isOpen ? play : undefined, mark });
     this.#list.build(game.start);
     this.#list.point(game.current);
-    find(this.#root, ".controls a", HTMLAnchorElement).href = analysisAddress(game.current, this.#isBlack);
-    this.#writeAddress(false);
-  }
-
-  /** @param {boolean} isNew */
-  #writeAddress(isNew) {
-    const { fen, moves } = lineValues(this.#game.current);
-    const side = this.#isBlack ? "black" : "white";
-    writeAddress("spar", { ...valuesOf(this.#form), side, fen, moves }, { isNew });
+    find(this.#root, ".controls a", HTMLAnchorElement).href = this.#analysisOf(game.current, values);
   }
 }

@@ -58,7 +58,7 @@ impl Source {
 
     /// What a request carries: a file's text, or a site's user. It is never a path.
     pub(crate) fn sent(name: &'static str, text: String) -> Result<Self> {
-        let word = Some(text.trim()).filter(|word| !word.contains(char::is_whitespace));
+        let word = Some(text.trim()).filter(|word| !word.contains('\n'));
         match word.and_then(Account::named) {
             Some(account) => account.map(Self::Account),
             None => Ok(Self::Text {

@@ -1,6 +1,6 @@
 //! A game as plain branches, which can be added to, cut and reordered.
 
-use shakmaty::{Chess, uci::UciMove};
+use shakmaty::{Chess, Move, uci::UciMove};
 
 use super::game::{Game, Node, Variation, after};
 use crate::{
@@ -9,6 +9,8 @@ use crate::{
 };
 
 const START: usize = 0;
+/// No real game is longer.
+const MOST_PLIES: usize = 1_200;
 const NULL_MOVE: &str = "0000";
 
 /// A path names a move by the moves that lead to it, in UCI. Where a position has one move several times, the
@@ -28,6 +30,18 @@ struct Branch {
     children: Vec<usize>,
 }
 
+/// The move, which is `None` for a null move, and the position after it.
+fn read_move(position: &Chess, uci: &str) -> Result<(Option<Move>, Chess)> {
+    let played = uci
+        .parse::<UciMove>()
+        .ok()
+        .and_then(|uci| uci.to_move(position).ok());
+    match after(position, played).filter(|_| played.is_some() || uci == NULL_MOVE) {
+        Some(next) => Ok((played, next)),
+        None => refuse!("\"{}\" is no move in its position", excerpt(uci)),
+    }
+}
+
 impl Branches {
     pub(crate) fn of(mut game: Game) -> Self {
         let mut main_line = std::mem::take(&mut game.main_line);
@@ -39,6 +53,35 @@ impl Branches {
         };
         branches.add_line(START, main_line);
         branches
+    }
+
+    /// Each step has its parent's place, counted from the start as 0, its move and its comment.
+    pub(crate) fn add_steps(&mut self, steps: &[(usize, String, String)]) -> Result<()> {
+        let mut known = vec![(START, self.game.start.clone(), 0)];
+        for (parent, uci, comment) in steps {
+            let Some((parent, position, plies)) = known
+                .get(*parent)
+                .filter(|(_, _, plies)| *plies < MOST_PLIES)
+            else {
+                refuse!("each step must come after its parent, and within {MOST_PLIES} plies");
+            };
+            let (played, next) = read_move(position, uci)?;
+            let comments = Vec::from_iter(Some(comment.clone()).filter(|words| !words.is_empty()));
+            known.push((
+                self.add(
+                    *parent,
+                    Node {
+                        played,
+                        comments,
+                        ..Node::default()
+                    },
+                    Vec::new(),
+                ),
+                next,
+                plies + 1,
+            ));
+        }
+        Ok(())
     }
 
     fn add_line(&mut self, mut parent: usize, mut line: Variation) {
@@ -65,20 +108,16 @@ impl Branches {
 
     /// The steps from the start to the path's end. With `adds` the missing ones are added, and otherwise there are then none.
     fn walk(&mut self, path: &[String], adds: bool) -> Result<Vec<usize>> {
+        if path.len() > MOST_PLIES {
+            refuse!("a line takes at most {MOST_PLIES} plies");
+        }
         let (mut steps, mut position) = (vec![START], self.game.start.clone());
         for word in path {
-            let (uci, copy) = word
+            let copy = word
                 .split_once('~')
-                .map_or((&**word, Ok(0)), |(uci, copy)| (uci, copy.parse()));
-            let played = uci
-                .parse::<UciMove>()
-                .ok()
-                .and_then(|uci| uci.to_move(&position).ok());
-            let next: Option<Chess> =
-                after(&position, played).filter(|_| played.is_some() || uci == NULL_MOVE);
-            let (Some(next), Ok(copy)) = (next, copy) else {
-                refuse!("\"{}\" is no move in its position", excerpt(word));
-            };
+                .and_then(|(uci, copy)| Some((uci, copy.parse().ok()?)));
+            let (uci, copy) = copy.unwrap_or((word, 0));
+            let (played, next) = read_move(&position, uci)?;
             let parent = steps[steps.len() - 1];
             let mut alike = self.steps[parent]
                 .children

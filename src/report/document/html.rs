@@ -29,7 +29,8 @@ pub(crate) use web_files;
 
 /// The scripts that a written page shares with the daemon's.
 pub(crate) const PARTS: &[(&str, &str)] = web_files!("parts":
-    "board.js", "chart.js", "dom.js", "movelist.js", "report.js", "sort.js", "stepper.js", "tree.js", "viewer.js",
+    "board.js", "chart.js", "dom.js", "movelist.js", "notation.js", "report.js", "sort.js", "stage.js",
+    "stepper.js", "tree.js", "viewer.js",
 );
 
 /// A page is written in parts, so that a batch need not keep it.

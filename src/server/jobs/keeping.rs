@@ -130,7 +130,7 @@ fn keep(library: &Library, mut work: Work, result: &JobResult) -> crate::error::
     }
     let mut formats = Vec::new();
     if let JobResult::Study(report) = result {
-        work.name = Some(report.found.document().title)
+        work.name = Some(report.found.name())
             .filter(|title| !title.is_empty())
             .unwrap_or(work.name);
         formats.extend(
