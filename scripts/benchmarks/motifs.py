@@ -85,6 +85,7 @@ def against_puzzles(part: Part, count: int, depth: int) -> None:
     agreement(ours, theirs, TACTICS)
     agreement(ours, theirs, OTHERS)
     print(f"\npositional: {sum('positional' in themes for themes in ours) / len(ours):.1%}")
+    print(f"no reason: {ours.count({'positional'}) / len(ours):.1%}")
     print(f"called ok: {sum(not themes for themes in ours) / len(ours):.1%}")
 
 

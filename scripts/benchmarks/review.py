@@ -4,6 +4,7 @@
 """
 
 import argparse
+import json
 import random
 from collections import defaultdict
 from collections.abc import Sequence
@@ -97,6 +98,15 @@ def topics(reports: dict[str, Any]) -> None:
         print(f"{topic}: {actual.sum():.0f} errors, actual over expected {figure}")
 
 
+def reasons(reports: dict[str, Any]) -> None:
+    """Also leaves the errors in a file, for a judge to read on the board."""
+    errors = [error for one in reports.values() for error in one["mistakes"]]
+    (KEPT / "review-errors.json").write_text(json.dumps(errors))
+    leading = [error["played"]["why"]["themes"][0] for error in errors]
+    share = np.isin(leading, ["positional", "throws_win"]).mean()
+    print(f"of {len(errors)} errors, {share:.1%} get no reason but what they do to the result")
+
+
 def split_half(reports: dict[str, Any]) -> None:
     def excess(half: Sequence[Any]) -> float:
         errors = sum(game["actual"] - game["expected"] for game in half)
@@ -127,6 +137,7 @@ def main() -> None:
     agreement(sample, reports)
     calibration(reports)
     topics(reports)
+    reasons(reports)
     split_half(reports)
 
 

@@ -55,11 +55,18 @@ impl Identity {
         Some(Self::of(&record, &Tags(record.game.tags.clone()), day))
     }
 
-    /// It stays the same from one run to the next, and from one export of the game to another.
+    /// It stays the same from one run to the next, and from one export of the game to another. A short
+    /// game may be played twice in a day, so its id has all that could tell the two apart.
     pub(crate) fn id(&self) -> String {
         let initials = (self.names.iter().flatten()).map(|name| Name::new(name).initials());
         let occasion = self.link.clone().unwrap_or_else(|| {
             let day = self.day.map(|day| day.to_string()).unwrap_or_default();
+            if self.plies < UNREPEATED_PLIES {
+                let names = self.names.clone().map(Option::unwrap_or_default).join(";");
+                let time = self.time.map(|time| time.to_string()).unwrap_or_default();
+                let round = Vec::from_iter(self.round.iter().map(u32::to_string)).join(".");
+                return format!("{day} {names} {time} {round}");
+            }
             format!("{day} {}", Vec::from_iter(initials).join(" "))
         });
         format!("{:032x}", digest(&format!("{:x} {occasion}", self.moves)))

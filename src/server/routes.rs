@@ -58,7 +58,7 @@ struct Health {
 
 fn analysis() -> Vec<Route> {
     vec![
-        Route::new("get", "/",  page::index)
+        Route::new("get", "/", page::index)
             .summary("The page")
             .gives_media(&["text/html"]),
         Route::new("get", "/assets/{name}", page::asset)
@@ -99,9 +99,16 @@ fn analysis() -> Vec<Route> {
             .summary("The position after a line, and a move in it, in words")
             .takes::<MoveQuery>()
             .gives::<Warned<VerdictReport>>(),
-        Route::new("post", "/v1/verdicts", verdicts::verdicts).summary("The verdicts on a game's positions, one to a line, the quick and the near ones first").takes::<VerdictsQuery>().gives::<verdicts::News>().gives_media(&["application/x-ndjson"]),
-Route::new("get", "/v1/openings", openings).summary("The openings that have these words in their name").parameter::<String>("words").gives_media(&["application/json"]),
-Route::new("post", "/v1/reply", board::reply)
+        Route::new("post", "/v1/verdicts", verdicts::verdicts)
+            .summary("A game's verdicts, one to a line, the quick and the near ones first")
+            .takes::<VerdictsQuery>()
+            .gives::<verdicts::News>()
+            .gives_media(&["application/x-ndjson"]),
+        Route::new("get", "/v1/openings", openings)
+            .summary("The openings that have these words in their name")
+            .parameter::<String>("words")
+            .gives_media(&["application/json"]),
+        Route::new("post", "/v1/reply", board::reply)
             .summary("A move that a person of the rating might play after a line")
             .takes::<Query>()
             .gives::<Noted<Choice>>(),
@@ -148,7 +155,7 @@ Route::new("post", "/v1/reply", board::reply)
             .parameter::<ResultFormat>("format")
             .gives::<Document>()
             .gives_media(&ResultFormat::EVERY.map(|format| format.media_type(true))[..5]),
-]
+    ]
 }
 
 fn library() -> Vec<Route> {

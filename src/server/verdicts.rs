@@ -113,7 +113,10 @@ pub(super) async fn verdicts(
         );
         tokio::select! {
             () = sender.closed() => {}
-            ended = work => drop(sender.send(ended.map_or_else(|error| News::Failure(error.body()), |()| News::End { done: true })).await),
+            ended = work => {
+                let failure = ended.err().map(|error| News::Failure(error.body()));
+                let _ = sender.send(failure.unwrap_or(News::End { done: true })).await;
+            }
         }
     });
     let lines = stream::poll_fn(move |context| {

@@ -44,8 +44,8 @@ async function timeSteps() {
 }
 
 try {
-  await visit(await serve([]));
-  await shows("#choices", "ok");
+  await visit(`${await serve([])}/#analyse`);
+  await shows("#counts", "ok");
   const times = [];
   for (const san of GAME.split(" ")) {
     await browser.sleep(THINKING);

@@ -28,25 +28,38 @@ export function writeFile(name, contents) {
   return join(scratch, name);
 }
 
-/** Gives the daemon's address. */
-export async function serve(flags, listen = "127.0.0.1:0") {
+/** Gives the address of a daemon with an empty library. */
+export function serve(flags) {
+  const library = join(mkdtempSync(join(scratch, "library-")), "library");
+  return start([...flags, "--library", library], "127.0.0.1:0");
+}
+
+async function start(flags, listen) {
   const daemon = spawn(program, ["serve", "--listen", listen, ...flags], { env, stdio: ["ignore", "pipe", "inherit"] });
   const [greeting] = await once(daemon.stdout, "data");
   const address = String(greeting).match(/http:\S+/)[0];
-  daemons.set(address, daemon);
+  daemons.set(address, [daemon, flags]);
   return address;
 }
 
+/** Kills a daemon, and gives a function that starts it again. */
 export async function stop(address) {
-  const daemon = daemons.get(address);
+  const [daemon, flags] = daemons.get(address);
   daemons.delete(address);
   daemon.kill("SIGKILL");
   await once(daemon, "exit");
+  return () => start(flags, new URL(address).host);
+}
+
+export async function restart(address) {
+  const startAgain = await stop(address);
+  await startAgain();
 }
 
 function openChromium() {
   const options = new chrome.Options().setBinaryPath(onPath("chromium")).setLoggingPrefs({ browser: "ALL" });
   options.addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync");
+  options.addArguments("--hide-scrollbars");
   options.addArguments("--disable-background-networking", "--disable-component-update", "--window-size=1280,900");
   options.addArguments("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
   options.addArguments(`--user-data-dir=${join(scratch, "profile")}`);

@@ -4,7 +4,7 @@ import { after, test } from "node:test";
 import { Key } from "selenium-webdriver";
 
 import { browser, closeAll, run, writeFile } from "./browser.js";
-import { assertUsable, click, press, shows, text, visit } from "./user.js";
+import { assertUsable, board, click, press, shows, stands, text, visit } from "./user.js";
 
 after(closeAll);
 
@@ -41,7 +41,12 @@ test("its overview sorts by number", async () => {
 
 test("an audit's page opens each finding on its board", async () => {
   await open("audit", "audit", writeFile("lines.pgn", "1. e4 e5 2. Ba6 *"), "--side", "white");
+  const first = await board(".viewer");
+  await press(Key.ARROW_RIGHT);
+  assert.notEqual(await board(".viewer"), first);
   await click("figure button");
   assert.match(await text(".viewer .remark"), /Ba6/);
+  await press(Key.ARROW_RIGHT);
+  await stands(".viewer", "Ba6");
   await assertUsable("audit-file");
 });

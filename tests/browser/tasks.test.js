@@ -1,84 +1,164 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { browser, closeAll, serve, stop, writeFile } from "./browser.js";
-import { assertUsable, click, count, download, drag, enter, find, shows, submit, text, until, visit } from "./user.js";
+import { Key } from "selenium-webdriver";
 
-const FLAGS = ["-d", "5"];
-const game = (white) =>
-  `[White "${white}"]\n[Black "Smith"]\n[BlackElo "800"]\n\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n\n`;
-const games = writeFile("games.pgn", [..."ABCDEFGHIJKL"].map(game).join(""));
+import { browser, closeAll, restart, serve, writeFile } from "./browser.js";
+import { mockSites, pgn } from "./sites.js";
+import {
+  assertUsable,
+  board,
+  click,
+  count,
+  download,
+  drag,
+  find,
+  goTo,
+  isOnScreen,
+  press,
+  reload,
+  seen,
+  shows,
+  stands,
+  submit,
+  text,
+  until,
+  visit,
+} from "./user.js";
 
-const address = await serve(FLAGS);
+const PREPARE = "[data-task=prepare]";
+const games = writeFile("games.pgn", [..."ABCDEFGHIJKL"].map(pgn).join(""));
+
+const address = await serve(["-d", "5", ...(await mockSites([1, 2, 3]))]);
 after(closeAll);
 
-test("a preparation scouts the opponent, survives a reload, and can be practised", async () => {
+async function askAgain(view) {
+  await click(`#${view}-view .asking > summary`);
+}
+
+test("a plan outlasts a reload, another view and a restart, and goes whole to the board and the drill", async () => {
   await visit(`${address}/#prepare`);
-  await until(() => find("#prepare-view").isDisplayed());
+  await seen("#prepare-view");
   await assertUsable("prepare-form");
-  await submit("[data-task=prepare]", { games, opponent: "Smith", size: "3" });
+  await submit(PREPARE, { source: "files", games, opponent: "Smith", size: "3" });
   await shows("#prepare-view .report", "What they play");
-  await browser.navigate().refresh();
+  await reload();
+  await goTo("train");
+  await goTo("prepare");
   await shows("#prepare-view .report", "Your plan");
   await assertUsable("prepare");
   await click("#prepare-view figure button");
   assert.match(await text("#prepare-view .viewer .remark"), /Nf6/);
+  await restart(address);
+  assert.match(await download("#prepare-view [data-format=pgn]", "preparation.pgn"), /Qh5/);
+
+  await click("#prepare-view .analyse");
+  await shows("#analyse-view .moves", "Qh5");
+  assert.ok((await count("#analyse-view .variation")) > 0);
+  assert.equal(await text("#rating-shown"), "800");
+  await goTo("prepare");
   await click("#prepare-view [data-action=practise]");
   await shows("#task", "White to move");
-  await click("#train-view [data-answer=show]");
-  await shows("#train-view [role=log]", "The move is 1.");
-  await assertUsable("train");
+  assert.match(await find("#train-view .controls a").getAttribute("href"), /rating=800/);
 });
 
-test("long work shows its progress, starts again with the daemon, and can be cancelled", async () => {
-  const first = await serve(FLAGS);
-  await visit(`${first}/#prepare?task=find`);
+test("only the source that is shown is used, and a file can be taken away", async () => {
+  await visit(`${address}/#prepare`);
+  await submit(PREPARE, { source: "files", games, opponent: "Smith", size: "1" });
+  await shows("#prepare-view .lead", "12 games");
+  for (const source of ["lichess", "chesscom"]) {
+    await askAgain("prepare");
+    await submit(PREPARE, { source, user: "two words" });
+    await shows(PREPARE, "is no user name");
+    await submit(PREPARE, { user: "Smith" });
+    await shows("#prepare-view .lead", "3 games");
+  }
+  await askAgain("prepare");
+  await click(`${PREPARE} [name=source] [value=files]`);
+  await click(`${PREPARE} .chip`);
+  await submit(PREPARE, {});
+  await shows(PREPARE, "Choose ");
+});
+
+test("long work shows its progress, goes on after a restart, and leaves no error when it is stopped", async () => {
+  const progress = "[data-task=find] .progress";
+  await visit(`${address}/#prepare`);
+  await click("#prepare-view .other > summary");
   await submit("[data-task=find]", { plies: "40" });
-  await shows("#prepare-view .work", "Working");
+  await shows(progress, "The engine is at ply");
   const before = await browser.getCurrentUrl();
-  await stop(first);
-  await serve(FLAGS, new URL(first).host);
-  await until(
-    async () => (await browser.getCurrentUrl()) !== before && /Working: [1-9]/.test(await text("#prepare-view .work")),
-  );
-  await click("#prepare-view .work button");
+  await restart(address);
+  await reload();
+  await shows(progress, "The engine is at ply");
+  assert.equal(await browser.getCurrentUrl(), before);
+  await submit("[data-task=find]", { plies: "38" });
+  await shows(progress, "of 38");
+  assert.equal(await text(`${progress} [role=alert]`), "");
+  await click(`${progress} button`);
   await shows("#prepare-view .report", "stopped");
   await assertUsable("find");
 });
 
-test("an audit's suggested answer can be added to the file", async () => {
+test("a repertoire gains what was shown or played, and keeps it through a new audit", async () => {
   await visit(`${address}/#audit`);
-  const input = writeFile("lines.pgn", "1. e4 {Best by test} e5 2. Ba6 *");
-  await submit("[data-task=audit]", { input });
+  await submit("[data-task=audit]", {
+    input: writeFile("lines.pgn", "1. e4 {Best by test} e5 2. Ba6 *"),
+    side: "white",
+  });
   await shows("#audit-view .report", "2. Ba6?");
   await assertUsable("audit");
-  await click("#audit-view .addition");
+  await click("#audit-view figure button");
+  await press(Key.ARROW_RIGHT);
+  await stands("#audit-view", "Ba6");
+
+  const [, answer] = (await text("#audit-view [data-id=gaps] .accept")).split("Answer with ");
+  await click("#audit-view [data-id=gaps] .accept");
+  await shows("#audit-view [data-id=gaps] .addition", "Saved");
+  await click("#audit-view .own");
+  await stands("#own-move", "e5");
+  await drag("#own-move", "b1", "c3");
+  await shows("#audit-view .added", "Nc3");
+  const first = await browser.getCurrentUrl();
+  await click("#audit-view [data-action=again]");
+  await until(async () => (await browser.getCurrentUrl()) !== first);
   const saved = await download("#audit-view [data-action=save]", "repertoire.pgn");
-  assert.match(saved, /Best by test.*\( 1\.\.\. \w+ 2\. \w+/s);
+  assert.match(saved, new RegExp(`Best by test.*\\( 1\\.\\.\\. \\w+ 2\\. ${answer} \\) 2\\. Nc3 \\*`, "s"));
+  assert.doesNotMatch(await text("#audit-view .report"), /Ba6/);
 });
 
-test("a review has charts and boards, and its homework can be drilled", async () => {
+test("a review opens with its advice, and has homework only if there are mistakes", async () => {
   await visit(`${address}/#review`);
   await submit("[data-task=review]", {});
-  await shows("#problem", "Give a user name");
-  await submit("[data-task=review]", { input: games });
+  await shows("[data-task=review]", "Give a user name");
+  await submit("[data-task=review]", { source: "files", input: games });
   await shows("#review-view .report", "allows Qxf7#");
-  assert.ok((await count("#review-view .gauge")) > 0 && (await count("#review-view figure .board")) > 0);
+  assert.equal(await text("#review-view .lists h2"), "What to work on");
+  assert.ok(await isOnScreen("#review-view .lists h2"));
   await assertUsable("review");
-  await click("#review-view [data-action=practise]");
-  await shows("#task", "Black to move");
-  await enter("#train-view .typing input", "Nf6");
-  await shows("#train-view [role=log]", "allows Qxf7#");
+  assert.match(await download("#review-view [data-format=homework]", "homework.pgn"), /Qxf7#/);
+
+  await visit(`${address}/#review`);
+  await submit("[data-task=review]", {
+    source: "files",
+    input: writeFile("clean.pgn", pgn("A").replace(/ 2\. .*#/, "")),
+    player: "Smith",
+  });
+  await seen("#review-view .no-homework");
+  assert.equal(await find("#review-view [data-format=homework]").isDisplayed(), false);
 });
 
-test("the sparring partner replies, and the coach offers a move back", async () => {
-  await visit(`${address}/#spar?moves=e4+e5&coach=1`);
-  await shows("#spar-view [role=status]", "Your move");
-  await drag("#spar-view", "f1", "a6");
-  await shows("#spar-view [role=status]", "Coach: 2. Ba6?");
-  await assertUsable("spar");
-  await click("#spar-view [data-action=back]");
-  await shows("#spar-view [role=status]", "e5. Your move");
-  await drag("#spar-view", "g1", "f3");
-  await shows("#spar-view [role=status]", "2...");
+test("openings are picked or typed, compared with a plot, and opened on the board", async () => {
+  await visit(`${address}/#lines`);
+  await (await seen("#lines-view [name=lines]")).sendKeys("e4 e6 d4 d5 exd5");
+  await find("#lines-view [type=search]").sendKeys("danish");
+  await shows("#lines-view .found button", "Danish Gambit");
+  await click("#lines-view .found button");
+  await assertUsable("lines-form");
+  await submit("[data-task=compare]", {});
+  await shows("#lines-view .report", "Exchange");
+  assert.equal(await count("#lines-view .plot .point"), 2);
+  await assertUsable("lines");
+  const first = await board("#lines-view");
+  await click("#lines-view figure button");
+  assert.notEqual(await board("#lines-view"), first);
 });

@@ -14,23 +14,62 @@ const PATIENCE = Number(process.env.PATIENCE ?? 120_000);
 const SCREENS = [
   ["landscape", 740, 360, "light"],
   ["phone", 360, 740, "dark"],
-  ["desktop", 1280, 900, "light"],
+  ["tablet", 768, 1024, "light"],
+  ["dark", 1280, 800, "dark"],
+  ["desktop", 1280, 800, "light"],
 ];
 
 export const find = (selector) => browser.findElement(By.css(selector));
 export const count = (selector) => browser.executeScript((all) => document.querySelectorAll(all).length, selector);
 export const text = (selector) =>
   browser.executeScript((one) => document.querySelector(one)?.textContent ?? "", selector);
+/** A view's moves and comments, without their marks. */
+export const unmarked = async (selector) => (await text(selector)).replace(/\(?\?!?\)?/g, "");
 export const until = (holds, what) => browser.wait(holds, PATIENCE, what, 50);
 export const press = (key) => browser.actions().sendKeys(key).perform();
 export const enter = (selector, typed) => find(selector).sendKeys(typed, Key.ENTER);
-export const click = (selector) => find(selector).click();
+export const reload = () => browser.navigate().refresh();
+export const goTo = (view) => click(`nav [data-view=${view}]`);
+export const doubleClick = (selector) => browser.actions().doubleClick(find(selector)).perform();
+
+/** The first of them that can be seen, as soon as there is one. */
+export function seen(selector) {
+  const first = (all) =>
+    [...document.querySelectorAll(all)].find(
+      (one) => (one.closest("select") ?? one).checkVisibility() && !one.disabled,
+    );
+  return until(() => browser.executeScript(first, selector), `${selector} is not there`);
+}
+
+/** What was drawn again under the pointer is looked for once more. */
+export async function click(selector) {
+  await until(async () => {
+    try {
+      await (await seen(selector)).click();
+      return true;
+    } catch (error) {
+      if (error.name !== "StaleElementReferenceError") throw error;
+    }
+  });
+}
+
+export function isOnScreen(selector) {
+  return browser.executeScript((one) => {
+    const { top, bottom } = document.querySelector(one).getBoundingClientRect();
+    return top >= 0 && bottom > top && bottom <= innerHeight;
+  }, selector);
+}
+
+/** The last move and the pieces, as a view's board tells them. */
+export const board = (view) =>
+  browser.executeScript((one) => document.querySelector(`${one} .stage .board`)?.ariaLabel ?? "", view);
+export const stands = (view, part) => until(async () => (await board(view)).includes(part), `${part} on the board`);
 
 export async function shows(selector, part) {
   try {
     await until(async () => (await text(selector)).includes(part));
   } catch {
-    assert.fail(`${selector} shows "${await text(selector)}", not "${part}". ${await text("#problem")}`);
+    assert.fail(`${selector} shows "${await text(selector)}", not "${part}". ${await text("#problem p")}`);
   }
 }
 
@@ -41,8 +80,14 @@ export async function visit(address) {
 
 /** Fills a form's fields by their names, and submits it. */
 export async function submit(form, values) {
-  await until(() => find(form).isDisplayed(), form);
-  for (const [name, value] of Object.entries(values)) await find(`${form} [name=${name}]`).sendKeys(value);
+  await seen(form);
+  for (const [name, value] of Object.entries(values)) {
+    const field = await find(`${form} [name=${name}]`);
+    if ((await field.getTagName()) === "select") await click(`${form} [name=${name}] [value="${value}"]`);
+    else if ((await field.getAttribute("type")) === "hidden")
+      await find(`${form} [type=file][data-files=${name}]`).sendKeys(value);
+    else await field.clear().then(() => field.sendKeys(value));
+  }
   await click(`${form} button.primary`);
 }
 
@@ -75,6 +120,7 @@ export async function download(button, name) {
 export async function assertUsable(name) {
   if (isFirefox) return;
   await browser.executeScript(axe.source);
+  const found = [];
   for (const [screen, width, height, scheme] of SCREENS) {
     await emulate(width, height, scheme);
     const { SCREENSHOTS } = process.env;
@@ -85,11 +131,17 @@ export async function assertUsable(name) {
       const faults = violations.map(
         ({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)} ${nodes[0].failureSummary}`,
       );
-      if (document.documentElement.scrollWidth > innerWidth) faults.push("it is wider than the screen");
+      if (document.documentElement.scrollWidth > innerWidth) {
+        const beyond = [...document.querySelectorAll("main *")].findLast((one) => one.getBoundingClientRect().right > innerWidth);
+        faults.push(`it is wider than the screen: ${beyond?.outerHTML.slice(0, 200)}`);
+      }
+      const plumbing = document.body.innerText.match(/(^|\s)--[a-z]+|\{"|(\w{1,8}\/){7}\w+/);
+      if (plumbing && location.protocol !== "file:") faults.push(`it shows ${plumbing[0]}`);
       const boards = [...document.querySelectorAll(".board")];
       if (boards.some((board) => board.clientHeight > innerHeight)) faults.push("a board is taller than the screen");
       return faults;
     });
-    assert.deepEqual(faults, [], `${name} on a ${screen} screen:\n${faults.join("\n")}`);
+    found.push(...faults.map((fault) => `${name} on a ${screen} screen: ${fault}`));
   }
+  assert.ok(found.length === 0, found.join("\n"));
 }

@@ -40,6 +40,7 @@ impl Sandbox {
         }
         for name in [
             "LINE_SHARPNESS_CONFIG",
+            "LINE_SHARPNESS_LIBRARY",
             "LINE_SHARPNESS_ENGINE_PATH",
             "NO_COLOR",
             "CLICOLOR_FORCE",

@@ -28,6 +28,8 @@ pub struct State {
     pub longest_stream: Option<u64>,
     /// Clients whose user agent names no contact are turned away.
     pub wants_contact: bool,
+    /// Every game's, as PGN, in place of 1. e4 c5.
+    pub moves: Option<&'static str>,
 }
 
 pub struct Game {
@@ -76,7 +78,11 @@ impl Game {
         }
     }
 
-    fn on_lichess(&self) -> Value {
+    fn on_lichess(&self, moves: Option<&str>) -> Value {
+        let words = moves
+            .unwrap_or("e4 c5")
+            .split(' ')
+            .filter(|word| word.starts_with(char::is_alphabetic));
         let player = |name: &str| json!({"user": {"name": name, "id": name}, "rating": 1700});
         let mut opponent = player(&self.day.to_string());
         if self.is_against_bot {
@@ -87,14 +93,14 @@ impl Game {
             "speed": self.speed, "perf": self.speed, "createdAt": self.seconds() * 1000,
             "status": if self.is_over { "draw" } else { "started" },
             "players": {"white": player("ann"), "black": opponent},
-            "moves": "e4 c5", "clock": {"initial": 300, "increment": 3, "totalTime": 420},
+            "moves": Vec::from_iter(words).join(" "), "clock": {"initial": 300, "increment": 3, "totalTime": 420},
         })
     }
 
-    fn on_chesscom(&self) -> Value {
+    fn on_chesscom(&self, moves: Option<&str>) -> Value {
         json!({
             "url": format!("https://example.org/game/live/{}", self.day),
-            "pgn": format!("[White \"ann\"]\n[Black \"{}\"]\n\n1. e4 c5 1-0\n", self.day),
+            "pgn": format!("[White \"ann\"]\n[Black \"{}\"]\n\n{}\n", self.day, moves.unwrap_or("1. e4 c5 1-0")),
             "end_time": self.seconds(), "time_class": self.speed, "time_control": "300",
             "rules": if self.variant == "standard" { "chess" } else { self.variant },
             "white": {"username": "ann"}, "black": {"username": self.day.to_string()},
@@ -217,7 +223,7 @@ impl State {
             // A request with `perfType` goes to a search index, which lacks the latest game.
             .skip(usize::from(query.contains_key("perfType")))
             .take(number("max", u64::MAX).min(self.longest_stream.unwrap_or(u64::MAX)) as usize)
-            .map(|game| format!("{}\n", game.on_lichess()))
+            .map(|game| format!("{}\n", game.on_lichess(self.moves)))
             .collect();
         self.games_sent += lines.len();
         lines.concat()
@@ -229,7 +235,7 @@ impl State {
             .games
             .iter()
             .filter(|game| game.month() == month && game.is_over);
-        let games: Vec<Value> = in_month.map(Game::on_chesscom).collect();
+        let games: Vec<Value> = in_month.map(|game| game.on_chesscom(self.moves)).collect();
         let etag = format!("\"{}\"", games.len());
         if head
             .to_lowercase()

@@ -89,7 +89,7 @@ export class Draft {
     const saving = this.#change(action, step, text);
     // Any other revision has another window's changes in it.
     saving
-      .then(({ revision }) => (revision === this.#revision + 1 ? (this.#revision = revision) : this.refresh()))
+      .then(({ revision }) => (revision === this.#revision + 1 ? void this.#revision++ : this.refresh()))
       .catch(complain);
     this.onChange();
   }

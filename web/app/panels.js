@@ -43,7 +43,8 @@ export function showPosition(step, verdict, choices, rating, follow) {
   part("figures").classList.toggle("provisional", !verdict?.isFinal);
   setText(part("sharpness"), verdict?.sharpness?.toFixed(2) ?? "–");
   setText(part("risk"), verdict?.risk ?? "–");
-  setText(part("peers"), verdict?.peers ?? "");
+  setText(part("peers"), verdict?.peers ? `at ${rating}` : "");
+  part("peers").title = verdict?.peers ?? "";
   setText(part("eval"), verdict?.eval ?? "–");
   setText(part("reached"), isOpen ? `depth ${verdict?.depth}${verdict?.isFinal ? "" : "…"}` : "");
   part("reached").title = verdict?.engine ?? "";

@@ -193,7 +193,7 @@ export class Home {
     const months = this.#player?.months.slice(-MOST_MONTHS) ?? [];
     const theme = this.#theme.selectedIndex - 1;
     find(this.#root, "#getting-on", HTMLElement).hidden = !this.#player?.reviewed;
-    find(this.#root, "#by-month", HTMLElement).hidden = months.length === 0;
+    find(this.#root, "#by-month", HTMLElement).hidden = months.every(({ errors }) => errors.expected < 1);
     find(this.#root, "#chart", HTMLElement).replaceChildren(
       errorsByMonth(months.map(({ month, errors, themes }) => [month, themes[theme] ?? errors])),
     );

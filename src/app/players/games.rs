@@ -206,6 +206,10 @@ pub(super) async fn fetch(
                 last,
                 ..wanted.clone()
             },
+            (Place::Account(_), Some(state)) if state.last.is_none() => Filters {
+                last,
+                ..Filters::default()
+            },
             (Place::Account(_), Some(state)) => Filters {
                 since: state
                     .first
