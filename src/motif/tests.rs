@@ -111,8 +111,8 @@ fn a_capture_counts_against_what_it_costs() {
         "e4 e5 Nf3 Nc6 Bb5 a6",
         ("Bxc6 dxc6", Cp(-100)),
         ("Ba4", Cp(30)),
-        "worsens the position",
-        &[Positional],
+        "trades a bishop for a knight, and frees the bishop on c8",
+        &[BadTrade, Positional],
     );
     check(
         "e4 e5 Nf3 Nc6",
@@ -140,8 +140,8 @@ fn what_is_lost_either_way_is_no_reason() {
         "r3k3/2N4p/8/8/8/8/7P/4K3 b",
         ("Kf8 Nxa8", Cp(-500)),
         ("Kd7 Nxa8", Cp(-100)),
-        "leads to a lost position",
-        &[Positional],
+        "leaves the king passive, where Kd7 brings it into play",
+        &[PassivePiece, Positional],
     );
 }
 
@@ -217,8 +217,8 @@ fn what_was_missed_is_named() {
         "e4 e5 Nf3 Nc6 Bb5 a6 Bxc6",
         ("bxc6 O-O", Cp(-150)),
         ("dxc6 O-O", Cp(-20)),
-        "takes with the wrong piece",
-        &[Positional],
+        "takes with the wrong piece, and leaves an isolated a-pawn after O-O",
+        &[BadTrade, Positional],
     );
 }
 
@@ -236,7 +236,7 @@ fn a_win_thrown_away_says_how() {
         ("Kd2 Ke7", Cp(0)),
         ("Kc2 Ke7", Cp(900)),
         "throws away the win",
-        &[ThrowsWin],
+        &[ThrowsWin, Positional],
     );
     check(
         "7k/RR6/8/8/7q/8/Q5P1/6K1 w",
@@ -289,8 +289,8 @@ fn a_pawn_that_is_given_by_choice_is_no_reason() {
         "r1bq1rk1/pp3ppp/1bn5/4p3/3P4/2PB1Q2/P3NPPP/R1B2RK1 w",
         ("Qe4 g6", Cp(-90)),
         ("d5 e4 Qxe4 f5 Qa4 Ne5", Cp(97)),
-        "hands the advantage to the opponent",
-        &[Positional],
+        "misses d5, which drives off the knight on c6",
+        &[MissedIdea, Positional],
     );
     check(
         "r1bq1rk1/pppnbp2/4pn2/3p2B1/2PP4/2NQP3/PP3PPP/R3KB1R b KQ",
@@ -315,8 +315,8 @@ fn a_promotion_that_comes_anyway_is_not_missed() {
         "1r6/7p/8/8/8/1pk1K3/3N4/8 b",
         ("b2 Nb1 Kc2 Na3 Kc1 Kf2 b1=Q", Cp(683)),
         ("Re8 Ne4 Rxe4 Kf3 b2 Kxe4 h5 Kf4", Cp(1170)),
-        "gives up part of the advantage",
-        &[Positional],
+        "misses a run of checks, starting with Re8+",
+        &[MissedIdea, Positional],
     );
 }
 

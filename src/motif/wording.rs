@@ -75,9 +75,23 @@ pub(super) fn missed(line: &Sequence, gain: Gain, owed: Option<Square>) -> Reaso
             let trapped = piece(line, 1, tactic.square);
             format!("misses {best}, which traps {trapped}")
         }
-        _ => format!("misses {best}, which wins {spoils}"),
+        _ => match pinned_target(line) {
+            Some(pinned) => format!("misses {best}, which attacks {pinned} and wins {spoils}"),
+            None => format!("misses {best}, which wins {spoils}"),
+        },
     };
     Reason::new(Theme::MissedTactic, text)
+}
+
+/// "the pinned knight on c3", if the line's first move attacks such a piece and its player then takes it.
+fn pinned_target(line: &Sequence) -> Option<String> {
+    let (position, moved) = (line.after(0), line.moves[0].to());
+    let (pinned, _) = tactics::pins(position).find(|&(pinned, pinner)| {
+        pinner != moved && position.board().attacks_from(moved).contains(pinned)
+    })?;
+    let role = position.board().role_at(pinned)?;
+    let is_taken = line.moves[line.capture_of(pinned, 0)?].to() == pinned;
+    (role != Role::Pawn && is_taken).then(|| format!("the pinned {} on {pinned}", name(role)))
 }
 
 /// "the fork Nxc7+", if the move itself is the tactic.
@@ -152,9 +166,14 @@ fn pawn_file(line: &Sequence, promotion: Tactic) -> char {
 
 /// What changes hands, less even trades: "a knight", "the exchange" or "the queen for a rook".
 fn spoils(line: &Sequence, gain: Gain) -> String {
+    let pieces_taken = |first: usize| {
+        let moves = line.moves.iter().skip(first).step_by(2);
+        moves.filter(|&&played| takings(played) > 1).count()
+    };
     // So late in a line, which men change hands is the engine's choice, and only their worth is sure.
     match gain.points {
         _ if gain.ply <= LAST_SURE_PLY => {}
+        2 if pieces_taken(0) > pieces_taken(1) => return "about a piece".to_owned(),
         3..=4 => return "about a piece".to_owned(),
         5..=6 => return "about a rook".to_owned(),
         _ => return "material".to_owned(),

@@ -371,7 +371,7 @@ fn steering_in_words(prepared: &Prepared, path: &[Move]) -> Option<String> {
         _ if !prepared.complete => "Not so far.".to_owned(),
         Steering::Unsound { ply, pawns } => {
             format!(
-                "No: with {}, you would have given up {pawns:.2} pawns.",
+                "No: your moves up to {} would give up {pawns:.2} pawns.",
                 at(ply, path[ply])
             )
         }

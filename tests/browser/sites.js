@@ -32,7 +32,7 @@ function onLichess(day) {
 function onChesscom(day) {
   return {
     url: `https://example.org/game/live/${day}`,
-    pgn: `[Date "2024.01.0${day}"]\n${pgn(`Rival${day}`)}`,
+    pgn: `[Date "2024.01.${String(day).padStart(2, "0")}"]\n${pgn(`Rival${day}`)}`,
     end_time: (NEW_YEAR + day * DAY) / 1000,
     time_class: "blitz",
     time_control: "300",

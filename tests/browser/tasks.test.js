@@ -27,6 +27,7 @@ import {
 } from "./user.js";
 
 const PREPARE = "[data-task=prepare]";
+const GAPS = "#audit-view .lists section:nth-of-type(3)";
 const games = writeFile("games.pgn", [..."ABCDEFGHIJKL"].map(pgn).join(""));
 
 const address = await serve(["-d", "5", ...(await mockSites([1, 2, 3]))]);
@@ -47,7 +48,8 @@ test("a plan outlasts a reload, another view and a restart, and goes whole to th
   await goTo("prepare");
   await shows("#prepare-view .report", "Your plan");
   await assertUsable("prepare");
-  await click("#prepare-view figure button");
+  await click("#prepare-view details:has(figure) > summary");
+  await click("#prepare-view details figure button");
   assert.match(await text("#prepare-view .viewer .remark"), /Nf6/);
   await restart(address);
   assert.match(await download("#prepare-view [data-format=pgn]", "preparation.pgn"), /Qh5/);
@@ -69,7 +71,7 @@ test("only the source that is shown is used, and a file can be taken away", asyn
   for (const source of ["lichess", "chesscom"]) {
     await askAgain("prepare");
     await submit(PREPARE, { source, user: "two words" });
-    await shows(PREPARE, "is no user name");
+    await shows(PREPARE, "names no user");
     await submit(PREPARE, { user: "Smith" });
     await shows("#prepare-view .lead", "3 games");
   }
@@ -102,7 +104,7 @@ test("long work shows its progress, goes on after a restart, and leaves no error
 test("a repertoire gains what was shown or played, and keeps it through a new audit", async () => {
   await visit(`${address}/#audit`);
   await submit("[data-task=audit]", {
-    input: writeFile("lines.pgn", "1. e4 {Best by test} e5 2. Ba6 *"),
+    input: writeFile("lines.pgn", "1. e4 {Best by test} e5 (1... h6 2. d4) 2. Ba6 *"),
     side: "white",
   });
   await shows("#audit-view .report", "2. Ba6?");
@@ -111,9 +113,9 @@ test("a repertoire gains what was shown or played, and keeps it through a new au
   await press(Key.ARROW_RIGHT);
   await stands("#audit-view", "Ba6");
 
-  const [, answer] = (await text("#audit-view [data-id=gaps] .accept")).split("Answer with ");
-  await click("#audit-view [data-id=gaps] .accept");
-  await shows("#audit-view [data-id=gaps] .addition", "Saved");
+  const [, answer] = (await text(`${GAPS} .accept`)).split("Answer with ");
+  await click(`${GAPS} .accept`);
+  await shows(`${GAPS} .addition`, "Saved");
   await click("#audit-view .own");
   await stands("#own-move", "e5");
   await drag("#own-move", "b1", "c3");
@@ -122,7 +124,7 @@ test("a repertoire gains what was shown or played, and keeps it through a new au
   await click("#audit-view [data-action=again]");
   await until(async () => (await browser.getCurrentUrl()) !== first);
   const saved = await download("#audit-view [data-action=save]", "repertoire.pgn");
-  assert.match(saved, new RegExp(`Best by test.*\\( 1\\.\\.\\. \\w+ 2\\. ${answer} \\) 2\\. Nc3 \\*`, "s"));
+  assert.match(saved, new RegExp(`Best by test.*2\\. ${answer}\\s+\\)\\s+2\\.\\s+Nc3\\s+\\*`, "s"));
   assert.doesNotMatch(await text("#audit-view .report"), /Ba6/);
 });
 
@@ -140,7 +142,7 @@ test("a review opens with its advice, and has homework only if there are mistake
   await visit(`${address}/#review`);
   await submit("[data-task=review]", {
     source: "files",
-    input: writeFile("clean.pgn", pgn("A").replace(/ 2\. .*#/, "")),
+    input: writeFile("clean.pgn", pgn("A").replace(/ 3\. .*#/, " 3. Nf3 Bc5 4. c3 Nf6 5. d3 d6 6. O-O O-O")),
     player: "Smith",
   });
   await seen("#review-view .no-homework");
@@ -158,7 +160,8 @@ test("openings are picked or typed, compared with a plot, and opened on the boar
   await shows("#lines-view .report", "Exchange");
   assert.equal(await count("#lines-view .plot .point"), 2);
   await assertUsable("lines");
-  const first = await board("#lines-view");
   await click("#lines-view figure button");
-  assert.notEqual(await board("#lines-view"), first);
+  const critical = await board("#lines-view section:has(figure)");
+  await click("#lines-view section:has(figure) .analyse");
+  await stands("#analyse-view", critical);
 });

@@ -69,7 +69,9 @@ export async function shows(selector, part) {
   try {
     await until(async () => (await text(selector)).includes(part));
   } catch {
-    assert.fail(`${selector} shows "${await text(selector)}", not "${part}". ${await text("#problem p")}`);
+    assert.fail(
+      `${selector} shows "${(await text(selector)).replace(/\s+/g, " ").slice(-500)}", not "${part}". ${await text("#problem p")}`,
+    );
   }
 }
 
@@ -81,6 +83,8 @@ export async function visit(address) {
 /** Fills a form's fields by their names, and submits it. */
 export async function submit(form, values) {
   await seen(form);
+  if (Object.keys(values).length > 1)
+    await browser.executeScript((more) => document.querySelector(more)?.setAttribute("open", ""), `${form} > details`);
   for (const [name, value] of Object.entries(values)) {
     const field = await find(`${form} [name=${name}]`);
     if ((await field.getTagName()) === "select") await click(`${form} [name=${name}] [value="${value}"]`);
@@ -132,7 +136,9 @@ export async function assertUsable(name) {
         ({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)} ${nodes[0].failureSummary}`,
       );
       if (document.documentElement.scrollWidth > innerWidth) {
-        const beyond = [...document.querySelectorAll("main *")].findLast((one) => one.getBoundingClientRect().right > innerWidth);
+        const beyond = [...document.querySelectorAll("main *")].findLast(
+          (one) => one.getBoundingClientRect().right > innerWidth,
+        );
         faults.push(`it is wider than the screen: ${beyond?.outerHTML.slice(0, 200)}`);
       }
       const plumbing = document.body.innerText.match(/(^|\s)--[a-z]+|\{"|(\w{1,8}\/){7}\w+/);

@@ -129,7 +129,9 @@ fn an_opponents_games_give_the_rating_the_habits_and_the_trap() {
         let ours = items(&report["tree"])
             .iter()
             .filter(|node| node["turn"] == "white");
-        Vec::from_iter(ours.map(|node| node["moves"][0]["san"].clone()))
+        std::collections::BTreeSet::from_iter(
+            ours.map(|node| format!("{} {}", path(node), node["moves"][0]["san"])),
+        )
     };
     assert_eq!(our_moves(&audit), our_moves(&report));
 }

@@ -388,19 +388,43 @@ fn the_description_matches_the_methods_and_the_answers() {
         .as_str()
         .unwrap()
         .to_owned();
-    for (path, operations) in description["paths"].as_object().unwrap() {
+    let id_of = |request, body| {
+        daemon.ask(request, body).json()["id"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    };
+    let edit = id_of("POST /v1/edits", r#"{"moves": "e4"}"#);
+    let spare = id_of("POST /v1/edits", r#"{"moves": "d4"}"#);
+    let player = r#"{"name": "Ann", "white": "1. e4 *"}"#;
+    daemon.ask("POST /v1/players", player);
+    daemon.ask("POST /v1/players", r#"{"name": "Spare"}"#);
+    let start = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+    let addition = json!({"side": "white", "fen": start, "moves": ["d4"]}).to_string();
+    let steps = json!({"steps": [{"fen": start}], "current": 0}).to_string();
+    // A player's file is not text, so the browser's tests export and import it.
+    let paths = description["paths"].as_object().unwrap().iter();
+    for (path, operations) in paths.filter(|(path, _)| !path.contains("port")) {
         for method in ["get", "post", "put", "delete"] {
-            let id = if path.starts_with("/v1/drills") {
-                &drill
-            } else {
-                &id
+            let (id, name) = match (path.split('/').nth(2), method) {
+                (Some("drills"), _) => (&drill, ""),
+                (Some("edits"), _) => (&edit, ""),
+                (Some("work"), _) => (&spare, ""),
+                (Some("players"), "delete") => (&id, "Spare"),
+                (Some("players"), _) => (&id, "Ann"),
+                _ => (&id, "page.css"),
             };
             let place = (path.replace("{id}", id))
                 .replace("{folder}/{name}", "app/main.js")
-                .replace("{name}", "page.css");
+                .replace("{side}", "white")
+                .replace("{name}", name);
             let request = format!("{} {place}", method.to_uppercase());
             let body = match path.as_str() {
                 "/v1/jobs" => job,
+                "/v1/players" | "/v1/work/{id}" => r#"{"name": "Ann"}"#,
+                "/v1/verdicts" => &steps,
+                "/v1/edits/{id}" => "{}",
+                _ if path.ends_with("additions") => &addition,
                 "/v1/drills" | "/v1/pgn" => lines,
                 "/v1/drills/{id}" => r#"{"move": "d4"}"#,
                 "/v1/reply" | "/v1/verdict" => r#"{"moves": "f3 e5 g4"}"#,

@@ -98,9 +98,11 @@ impl Game {
     }
 
     fn on_chesscom(&self, moves: Option<&str>) -> Value {
+        let time = chrono::DateTime::from_timestamp(self.seconds() as i64, 0).unwrap();
+        let date = format!("[Date \"{}\"]\n", time.date_naive()).replace('-', ".");
         json!({
             "url": format!("https://example.org/game/live/{}", self.day),
-            "pgn": format!("[White \"ann\"]\n[Black \"{}\"]\n\n{}\n", self.day, moves.unwrap_or("1. e4 c5 1-0")),
+            "pgn": format!("{date}[White \"ann\"]\n[Black \"{}\"]\n\n{}\n", self.day, moves.unwrap_or("1. e4 c5 1-0")),
             "end_time": self.seconds(), "time_class": self.speed, "time_control": "300",
             "rules": if self.variant == "standard" { "chess" } else { self.variant },
             "white": {"username": "ann"}, "black": {"username": self.day.to_string()},

@@ -172,3 +172,71 @@ fn a_spike_in_the_positions_score_makes_no_mistake_of_a_book_move() {
     let report = Sandbox::new().json("-l --ahead 0 -d 7 e4 Nf6 e5 Nd5 d4 d6 Nf3");
     assert_eq!(report["positions"][6]["played"]["class"], "ok");
 }
+
+#[test]
+fn a_quiet_error_gets_the_reason_that_a_coach_would_give() {
+    let sandbox = Sandbox::new();
+    for (start, mistake, theme, words) in [
+        (
+            "r3k1nr/pp3ppp/2b1p3/q1bpP3/6Q1/2N5/PPP2PPP/R1B1K1NR b KQkq -",
+            "Ne7",
+            "missed_",
+            "d4, which attacks the pinned knight",
+        ),
+        (
+            "r1bq3r/ppp1bpk1/4pn2/3n2B1/3P3P/2NQP3/PP2BPP1/R3K2R w KQ -",
+            "Nxd5",
+            "bad_trade",
+            "when behind",
+        ),
+        (
+            "r2qkbnr/pp3ppp/2b1p3/2PpP3/3Q4/8/PPP2PPP/RNB1K1NR b KQkq -",
+            "Qa5+",
+            "loses_tempo",
+            "b4, which hits the queen",
+        ),
+        (
+            "1k1r3r/pp3pq1/2n1b1p1/6Pp/3p4/3P1N1P/2Q1PPB1/R4RK1 b - -",
+            "f6",
+            "ignores_threat",
+            "Rfb1",
+        ),
+        (
+            "1k1r3r/pp3p2/2n1bqp1/4p1Pp/3p4/2PP1N1P/3QPPB1/R4RK1 b - -",
+            "Qg7",
+            "king_safety",
+            "attack on the king",
+        ),
+        (
+            "2kr1r2/pp2n2p/1qb1Q3/2bpP3/8/2N4N/PPP2PPP/R1B1K2R b KQ -",
+            "Bd7",
+            "missed_",
+            "Kb8, which wins about a piece",
+        ),
+        (
+            "r1bqkb1r/ppp1pppp/2n2n2/1N1p4/3P1B2/8/PPP1PPPP/R2QKBNR b KQkq -",
+            "h6",
+            "fork",
+            "Nxc7+",
+        ),
+        (
+            "rnbqkb1r/pppp1ppp/5n2/4N3/4P3/8/PPPP1PPP/RNBQKB1R b KQkq -",
+            "Nc6",
+            "gambit",
+            "Stafford",
+        ),
+    ] {
+        sandbox.write("one.pgn", format!("[FEN \"{start}\"]\n\n{mistake} *"));
+        // Deeper, Black's defence holds the attack off, and the passive queen is named.
+        let depth = if mistake == "Qg7" { 11 } else { 15 };
+        let rows = json_lines(&sandbox.text(&format!(
+            "batch one.pgn --to-ply 0 --format jsonl -d {depth}"
+        )));
+        let why = &rows[0]["played"]["why"];
+        let says = |value: &Value, part| value.as_str().is_some_and(|text| text.contains(part));
+        assert!(
+            says(&why["themes"][0], theme) && says(&why["text"], words),
+            "{mistake}: {why}"
+        );
+    }
+}

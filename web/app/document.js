@@ -24,6 +24,8 @@ import { linesPlot } from "./plots.js";
  * @typedef {(addition: Addition) => Node} Offer The controls that add to a repertoire.
  */
 
+const NOTES_IN_SIGHT = 2;
+
 /** Where a ratio from a quarter to four lies on a logarithmic scale. @param {number} ratio */
 const place = (ratio) => `${50 + 24 * Math.max(-2, Math.min(2, Math.log2(ratio)))}%`;
 
@@ -145,19 +147,12 @@ export function sectionOf({ id, heading, viewer, blocks, is_detail }, offer) {
   return withGames(html("section", { class: "card", "data-id": id }, ...parts), viewer);
 }
 
-/** @param {string[]} notes */
+/** The first are always in sight, since one may say that the result is not whole. @param {string[]} notes */
 export function notesOf(notes) {
-  const summary = html(
-    "summary",
-    {},
-    notes.length === 1 ? "One note on the input" : `${notes.length} notes on the input`,
-  );
-  return html(
-    "details",
-    notes.length > 0 ? { class: "notes" } : { hidden: "" },
-    summary,
-    ...notes.map((note) => html("p", { class: "note" }, inOurWords(note))),
-  );
+  const all = notes.map((note) => html("p", { class: "note" }, inOurWords(note)));
+  const rest = all.length > NOTES_IN_SIGHT + 1 ? all.splice(NOTES_IN_SIGHT) : [];
+  const folded = html("details", {}, html("summary", {}, `${rest.length} more notes`), ...rest);
+  return html("div", { class: "notes" }, ...all, rest.length > 0 ? folded : "");
 }
 
 /** It must be on the page already. @param {Element} root @param {Report} report */

@@ -120,7 +120,8 @@ export class Study {
     const [offer, { name }] = await Promise.all([this.prepare(shown), api.work(id)]);
     signal.throwIfAborted();
     this.shown = shown;
-    setText(find(this.#result, "h2", HTMLElement), name);
+    setText(find(this.#result, "h2", HTMLElement), name === request.task ? "" : name);
+    this.#result.classList.toggle("empty", report.sections.length === 0);
     this.#report.replaceChildren(reportOf(report, offer));
     this.#asking.open = this.#result.hidden = false;
     this.#asking.classList.add("answered");

@@ -57,8 +57,11 @@ function enlivenScope(scope, games, analyse) {
   const stepsOf = (game) => (unpacked[game] ??= unpack(games[game]));
   const viewer = holder instanceof HTMLElement ? new Viewer(holder, games, stepsOf, analyse) : undefined;
   if (viewer && holder instanceof HTMLElement) {
-    const { game, step, arrows } = destination(holder);
-    viewer.show(game, stepsOf(game)[step], arrows);
+    // A board that would only show the start shows the first finding.
+    const isAtStart = destination(holder).step === 0 && scope.matches(".desk");
+    const first = isAtStart ? scope.querySelector("section:first-child figure button[data-step]") : null;
+    const { game, step, arrows } = destination(first instanceof HTMLElement ? first : holder);
+    viewer.show(game, stepsOf(game)[step], arrows, first?.textContent ?? undefined);
     viewers.set(scope, viewer);
   }
   /** @param {number} game @param {Step} step @param {Arrow[]} [arrows] @param {string} [words] */

@@ -138,12 +138,22 @@ async fn a_copy_counts_once_however_it_is_written_and_a_repeated_game_twice() {
             .unwrap();
         assert_eq!(found.numbers.len(), games, "{tags}");
     }
-    let copy = game("White=Jan Doe|Black=Roe,K|Date=09.03.2024", &annotated);
-    let [one, other] = [&original, &copy].map(|text| [text.as_str()]);
-    assert_eq!(
-        read(&one, Some("Doe"), 0).await.unwrap().ids,
-        read(&other, Some("Doe"), 0).await.unwrap().ids
-    );
+}
+
+#[tokio::test]
+async fn a_games_id_is_that_of_its_copy_unless_it_is_short_enough_to_be_played_twice() {
+    let long = "a3 a6 b3 b6 c3 c6 d3 d6 e3 e6 f3 f6 g3 g6 h3 h6 a4 a5 b4 b5 \
+        c4 c5 d4 d5 e4 e5 f4 f5 g4 g5 h4 h5 axb5 axb4 cxd5 cxd4 exf5 exf4 gxh5 gxh4 *";
+    for (moves, is_same) in [(long, true), (MOVES, false)] {
+        let original = game(
+            "White=Doe, Jan|Black=Roe, Kim|Date=2024.03.09|Round=2",
+            moves,
+        );
+        let other = game("White=Jan Doe|Black=Roe,K|Date=09.03.2024", moves);
+        let original = read(&[&original], Some("Doe"), 0).await.unwrap().ids;
+        let other = read(&[&other], Some("Doe"), 0).await.unwrap().ids;
+        assert_eq!((original.len(), original == other), (1, is_same));
+    }
 }
 
 #[tokio::test]

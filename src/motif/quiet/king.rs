@@ -96,7 +96,7 @@ pub(super) fn attacked(case: &Case) -> Option<Finding> {
     let line = case.refutation;
     let [after_played, after_best] = dangers(case, case.us());
     let difference = after_played - after_best;
-    if after_played < NOTABLE_DANGER || difference < NOTABLE_DIFFERENCE {
+    if after_played < NOTABLE_DANGER || difference < NOTABLE_DIFFERENCE / 2.0 {
         return None;
     }
     // The attack is named by the first move that adds to it.
@@ -108,7 +108,12 @@ pub(super) fn attacked(case: &Case) -> Option<Finding> {
         "allows {} and an attack on the king on {king}",
         wording::moves(line, ply + 1)
     );
-    Finding::new((0.5 + difference / 4.0).min(2.0), Theme::KingSafety, text)
+    // An attack that is only a little stronger than after the best move is told if nothing else is.
+    let weight = match difference < NOTABLE_DIFFERENCE {
+        true => 0.75,
+        false => (0.5 + difference / 4.0).min(2.0),
+    };
+    Finding::new(weight, Theme::KingSafety, text)
 }
 
 fn is_an_ending(board: &Board) -> bool {

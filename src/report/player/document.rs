@@ -3,6 +3,8 @@
 use chrono::DateTime;
 use shakmaty::Position;
 
+use std::collections::HashSet;
+
 use super::News;
 use crate::{
     chess::{fen, notation, pgn::Game, side::Side},
@@ -37,9 +39,11 @@ fn viewer_of(games: &Review) -> Viewer {
 }
 
 fn worst(games: &Review, viewer: &mut Viewer) -> Option<List> {
+    let mut told = HashSet::new();
     let lessons = games
         .lessons_in(&Topic::All)
         .into_iter()
+        .filter(|place| told.insert(place.key()))
         .take(WORST_ON_A_PAGE);
     let entries = Vec::from_iter(lessons.map(|place| review::error(place, viewer)));
     (!entries.is_empty()).then(|| List::new(entries).cut_in_text_at(WORST_IN_TEXT))

@@ -149,17 +149,22 @@ pub(crate) fn coverage(tree: &RepertoireTree) -> Option<String> {
     let start = tree.given.end_position();
     let is_past = start.turn().is_black() && tree.side == Side::White;
     let numbers = start.fullmoves().get() + u32::from(is_past)..;
-    let mut shares = Vec::from_iter(numbers.zip(tree.coverage().into_iter().map(percent)));
-    let last = shares.last()?.clone();
+    let shares = Vec::from_iter(numbers.zip(tree.coverage().into_iter().map(percent)));
     // A long repertoire has many moves in a row that round to the same share.
-    shares.dedup_by(|later, earlier| later.1 == earlier.1 && *later != last);
-    let parts = shares
-        .iter()
-        .enumerate()
-        .map(|(index, (number, share))| match index {
-            0 => format!("move {number} in {share} of games"),
-            _ if index + 1 == shares.len() => format!(" and move {number} in {share}"),
-            _ => format!(", move {number} in {share}"),
-        });
+    let runs = Vec::from_iter(shares.chunk_by(|one, next| one.1 == next.1));
+    runs.first()?;
+    let parts = runs.iter().enumerate().map(|(index, run)| {
+        let (first, share) = &run[0];
+        let moves = match run {
+            [_, (second, _)] => format!("moves {first} and {second}"),
+            [_, .., (last, _)] => format!("moves {first} to {last}"),
+            _ => format!("move {first}"),
+        };
+        match index {
+            0 => format!("{moves} in {share} of games"),
+            _ if index + 1 == runs.len() => format!(" and {moves} in {share}"),
+            _ => format!(", {moves} in {share}"),
+        }
+    });
     Some(format!("It has your {}.", String::from_iter(parts)))
 }

@@ -235,7 +235,9 @@ fn what_to_work_on(advice: &[Advice], review: &Review, viewer: &mut Viewer) -> S
                 Vec::from_iter(advice.examples.iter().map(|&one| error(one, viewer)))
             }
         };
-        let title = Text::strong(format!("{number}) ")) + wording::advice(advice, review);
+        let words = format!("{number}) {}", wording::advice(advice, review));
+        let (name, rest) = words.split_at(words.find(':').map_or(0, |colon| colon + 1));
+        let title = Text::strong(name) + rest;
         Block::List(List::new(examples).titled(title))
     };
     let mut blocks = Vec::from_iter((1..).zip(advice).map(list));

@@ -110,7 +110,7 @@ pub(super) fn advice(advice: &Advice, review: &Review) -> String {
         Subject::Recurrence(places) => {
             let moment = places.0[0].moment;
             format!(
-                "A mistake that you made in {} games cost {cost}. Learn {} in its place.",
+                "A mistake that you repeat: in {} games it cost {cost}. Learn {} in its place.",
                 places.0.len(),
                 numbered(moment.state.position(), &[moment.verdict.best().legal])
             )

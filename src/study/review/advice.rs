@@ -69,6 +69,8 @@ impl Review {
                 .filter(|place| shown.insert(place.key()));
             one.examples = fresh.take(REVIEW.examples).copied().collect();
         }
+        // It would only say again what other advice has said of the same moves.
+        advice.retain(|one| !one.examples.is_empty());
         advice
     }
 
