@@ -129,6 +129,12 @@ impl Mistake<'_> {
                         reason.themes[0],
                         Theme::HangsPiece | Theme::MissedCapture | Theme::MissedTactic
                     );
+                    let is_missed =
+                        matches!(reason.themes[0], Theme::MissedCapture | Theme::MissedTactic);
+                    // What falls on the way to mate is not the point.
+                    if is_missed && missed_mate.is_some() {
+                        return None;
+                    }
                     (points >= SERIOUS || !is_plain || missed_mate.is_some()).then_some(reason)
                 }),
         };
@@ -235,7 +241,19 @@ impl Mistake<'_> {
             let wins = exchange(line.before(gain.ply), line.moves[gain.ply]) > 0;
             (wins || line.after(gain.ply).is_check()) && !line.takes_an_offer(gain.ply)
         };
+        // So is a piece that takes something and is taken, where that costs less than it is worth.
+        let is_sacrificed = gain.ply > 0
+            && line.moves[gain.ply - 1].is_capture()
+            && line.moves[gain.ply - 1].to() == line.moves[gain.ply].to()
+            && self.loss() < 100 * gain.points.min(3);
         match gain.ply {
+            3.. if is_sacrificed && !is_named() => false,
+            2 if gain.points >= 5
+                && !is_in_proportion
+                && self.best_score.clamped_centipawns().abs() < WON =>
+            {
+                false
+            }
             0..=2 if gain.points >= SERIOUS || is_piece => true,
             0..=2 => may_be_about_a_pawn && is_by_force(),
             _ if !is_piece || !is_in_proportion => false,

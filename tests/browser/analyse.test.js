@@ -64,7 +64,7 @@ test("a file's game keeps its comments and variations, and its worst move is exp
   await click("#better button");
   await until(async () => (await count(`${MOVES} .variation`)) === 2);
   const saved = await download("[data-action=annotate]", "game.pgn");
-  for (const part of ['[White "Ann"]', "Aiming", "( 2... Nf6", "Nf6 $2", "1-0"]) assert.ok(saved.includes(part), saved);
+  for (const part of ['[White "Ann"]', "Aiming", "( 2... Nf6", "Nf6 $2", "1-0"]) assert.ok(saved.replaceAll("\n", " ").includes(part), saved);
 });
 
 test("the table, the move list and the verdict say the same of a move", async () => {

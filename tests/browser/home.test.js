@@ -21,7 +21,7 @@ import {
   visit,
 } from "./user.js";
 
-const days = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12];
+const days = Array.from({ length: 25 }, (_, day) => day + 1);
 const flags = ["-d", "5", ...(await mockSites(days))];
 after(closeAll);
 

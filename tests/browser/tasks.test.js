@@ -30,7 +30,7 @@ const PREPARE = "[data-task=prepare]";
 const GAPS = "#audit-view .lists section:nth-of-type(3)";
 const games = writeFile("games.pgn", [..."ABCDEFGHIJKL"].map(pgn).join(""));
 
-const address = await serve(["-d", "5", ...(await mockSites([1, 2, 3]))]);
+const address = await serve(["-d", "5", ...(await mockSites([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]))]);
 after(closeAll);
 
 async function askAgain(view) {
@@ -52,7 +52,7 @@ test("a plan outlasts a reload, another view and a restart, and goes whole to th
   await click("#prepare-view details figure button");
   assert.match(await text("#prepare-view .viewer .remark"), /Nf6/);
   await restart(address);
-  assert.match(await download("#prepare-view [data-format=pgn]", "preparation.pgn"), /Qh5/);
+  assert.match(await download("#prepare-view [data-format=pgn]", "preparation.pgn"), /White against Smith/);
 
   await click("#prepare-view .analyse");
   await shows("#analyse-view .moves", "Qh5");
@@ -73,7 +73,7 @@ test("only the source that is shown is used, and a file can be taken away", asyn
     await submit(PREPARE, { source, user: "two words" });
     await shows(PREPARE, "names no user");
     await submit(PREPARE, { user: "Smith" });
-    await shows("#prepare-view .lead", "3 games");
+    await shows("#prepare-view .lead", "10 games");
   }
   await askAgain("prepare");
   await click(`${PREPARE} [name=source] [value=files]`);

@@ -93,18 +93,18 @@ fn attack(line: &Sequence) -> Option<Aim> {
         .capture_of(first, 0)
         .is_some_and(|ply| line.moves[ply].to() == first);
     let (weight, text) = match (role, targets.get(1)) {
-        (Role::Pawn, _) if !is_won && line.moves[0].role() != Role::Pawn => return None,
-        (Role::Pawn, _) if !is_won => (0.65, format!("attacks {}", man(first))),
+        (Role::Pawn, _) if !is_won => return None,
         (Role::Pawn, Some(&second)) => (1.5, format!("attacks the pawns on {first} and {second}")),
-        (Role::Pawn, None) => (1.3, format!("goes after {}", man(first))),
+        (Role::Pawn, None) => (1.0, format!("goes after {}", man(first))),
         _ if is_pinned => (
             2.8,
             format!("attacks the pinned {} on {first}", wording::name(role)),
         ),
         (_, Some(&second)) => (1.5, format!("attacks {} and {}", man(first), man(second))),
         _ if is_won => (1.3, format!("attacks {}", man(first))),
-        _ if line.moves[0].role() == Role::Pawn => (1.15, format!("drives off {}", man(first))),
-        _ => (0.95, format!("attacks {}", man(first))),
+        // A piece that is attacked and steps aside is seldom the point, least of all by another piece.
+        _ if line.moves[0].role() == Role::Pawn => (0.7, format!("drives off {}", man(first))),
+        _ => return None,
     };
     Some(Aim { weight, text })
 }
@@ -127,10 +127,20 @@ fn threat(line: &Sequence, score: i32, evidence: &Evidence) -> Option<Aim> {
         return Some(Aim { weight: 2.0, text });
     }
     let gain = threat.gain()?;
+    // A piece that is taken at once has only offered a trade.
+    if line
+        .moves
+        .get(1)
+        .is_some_and(|reply| reply.to() == line.moves[0].to())
+        && next.is_capture()
+    {
+        return None;
+    }
     // Taking what the move attacks is told as that attack, and what it does not bear on is no news.
     let is_news = match next.is_capture() {
         true => {
             gain.ply == 0
+                && exchange(threat.before(0), next) > 0
                 && pressed(line).contains(next.to())
                 && !targets(line).contains(&next.to())
         }

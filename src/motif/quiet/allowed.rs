@@ -53,15 +53,17 @@ pub(super) fn lost_piece(case: &Case) -> Option<Finding> {
 /// The ply of the refutation that wins a pawn which the best move keeps.
 fn pawn_won_at(case: &Case) -> Option<usize> {
     let line = case.refutation;
+    // Where both moves take something, the count starts after that.
+    let start = -takings(case.played).min(takings(case.best()));
     line.attacks().take(3).find(|&ply| {
         let capture = line.moves[ply];
         capture.capture() == Some(Role::Pawn)
             && !capture.is_en_passant()
-            && line.balance(ply) == 0
-            && lasts(line, ply, 1)
+            && line.balance(ply) == start
+            && lasts(line, ply, start + 1)
             && !line.takes_an_offer(ply)
             && !falls_anyway(case, capture.to())
-            && case.better.balance(ply + 3) >= 0
+            && case.better.balance(ply + 3) >= -start
     })
 }
 

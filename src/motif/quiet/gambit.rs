@@ -50,6 +50,6 @@ pub(in crate::motif) fn gambit(case: &Case) -> Option<Reason> {
         None if is_behind => "gives up material".to_owned(),
         None => return None,
     };
-    let text = format!("is the {name}, which {given} for active play");
+    let text = format!("is the {name}, which {given} for too little against best play");
     Some(Reason::new(Theme::Gambit, text).with([Theme::Positional]))
 }

@@ -38,6 +38,11 @@ fn danger(position: &Chess, side: Color) -> f64 {
     theirs.into_iter().map(force).sum::<f64>() + open.count() as f64
 }
 
+fn adds_danger(line: &Sequence, ply: usize) -> bool {
+    let defender = !line.attacker();
+    danger(line.after(ply), defender) > danger(line.before(ply), defender)
+}
+
 /// For one side's king: after the mistake, and after the best move.
 pub(super) fn dangers(case: &Case, side: Color) -> [f64; 2] {
     [0, 1].map(|line| {
@@ -68,8 +73,12 @@ pub(super) fn exposed(case: &Case) -> Option<Finding> {
     if !has_queen || !(is_attacked || (checks_at_once && !is_checked_later)) {
         return None;
     }
-    case.reply()?;
-    let san = line.san(0);
+    // The line is told up to the first move that bears on the king.
+    let ply = line
+        .attacks()
+        .take(3)
+        .find(|&ply| line.after(ply).is_check() || adds_danger(line, ply))?;
+    let san = wording::moves(line, ply + 1);
     let text = match played.role() {
         _ if played.is_castle() && is_attacked => {
             format!("castles into an attack that starts with {san}")
@@ -100,9 +109,7 @@ pub(super) fn attacked(case: &Case) -> Option<Finding> {
         return None;
     }
     // The attack is named by the first move that adds to it.
-    let adds =
-        |&ply: &usize| danger(line.after(ply), case.us()) > danger(line.before(ply), case.us());
-    let ply = line.attacks().take(2).find(adds)?;
+    let ply = line.attacks().take(2).find(|&ply| adds_danger(line, ply))?;
     let king = case.after().board().king_of(case.us())?;
     let text = format!(
         "allows {} and an attack on the king on {king}",
@@ -139,6 +146,8 @@ pub(super) fn outplayed_in_the_ending(case: &Case) -> Option<Finding> {
     let kings = |line: usize, side| case.ends(6)[line].board().king_of(side);
     let is_our_king_better = remoteness(kings(1, us)?) < remoteness(kings(0, us)?)
         || advance(us, kings(0, us)?, kings(1, us)?);
+    let king = case.after().board().king_of(us)?;
+    let is_a_step_in = remoteness(best.to()) <= remoteness(king) || advance(us, king, best.to());
     let walks_in = case.own_reply().filter(|reply| {
         reply.role() == Role::King
             && !reply.is_capture()
@@ -148,7 +157,11 @@ pub(super) fn outplayed_in_the_ending(case: &Case) -> Option<Finding> {
                 || !aim::targets(line).is_empty())
     });
     let (weight, text) = match walks_in {
-        _ if best.role() == Role::King && !best.is_capture() && is_our_king_better => {
+        _ if best.role() == Role::King
+            && !best.is_capture()
+            && is_our_king_better
+            && is_a_step_in =>
+        {
             let weight = if case.played.role() == Role::King {
                 1.25
             } else {
@@ -162,6 +175,10 @@ pub(super) fn outplayed_in_the_ending(case: &Case) -> Option<Finding> {
                 ),
             )
         }
+        Some(_) if case.after().is_check() => (
+            1.1,
+            format!("only drives their king forward, with {}", line.san(0)),
+        ),
         Some(_) if advance(!us, kings(1, !us)?, kings(0, !us)?) => {
             (1.1, format!("lets their king in with {}", line.san(0)))
         }

@@ -69,6 +69,39 @@ pub(super) fn strong_move(case: &Case) -> Option<Finding> {
     Finding::new(case.weight_of_a_miss(weight), theme, text)
 }
 
+/// The best move's line soon takes something for good, which the other line does not.
+pub(super) fn later_gain(case: &Case) -> Option<Finding> {
+    let line = case.better;
+    let is_gain = |&ply: &usize| {
+        let keeps = |plies| {
+            line.balance(plies) > 0 && line.balance(plies) + case.refutation.balance(plies - 1) > 0
+        };
+        let capture = line.moves[ply];
+        capture.is_capture()
+            && !capture.is_en_passant()
+            && line.balance(ply) == 0
+            && line.moves.len() > ply + 1
+            && !line.takes_an_offer(ply)
+            && line.moves[ply - 1].to() != capture.to()
+            && keeps(ply + 2)
+            && keeps(ply + 4)
+    };
+    let ply = line.attacks().skip(1).take(2).find(is_gain)?;
+    if case.refutation.moves.get(1) == Some(&case.best()) {
+        return None;
+    }
+    let prey = wording::piece(line, ply, line.moves[ply].to());
+    let text = format!(
+        "misses {}, which takes {prey}",
+        wording::moves(line, ply + 1)
+    );
+    Finding::new(
+        case.weight_of_a_miss(1.3 - 0.1 * ply as f64),
+        Theme::MissedIdea,
+        text,
+    )
+}
+
 /// What the best move threatens is the very move that was played.
 fn prepares_the_mistake(case: &Case) -> bool {
     let threat = aim::follow_up(case.better, case.best_score, case.evidence);

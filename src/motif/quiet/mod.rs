@@ -2,7 +2,7 @@
 //!
 //! Each rule looks for one thing that the move allows or misses, and checks it against the line of
 //! the best move. It gives a weight, about in pawns, and the heaviest finding is told. The weights
-//! were chosen on the errors of two club players.
+//! were chosen on the errors of club players.
 
 mod aim;
 mod allowed;
@@ -11,6 +11,7 @@ mod king;
 mod missed;
 mod pawns;
 mod pieces;
+mod principles;
 mod trade;
 
 use shakmaty::{Chess, Color, Move, Position};
@@ -42,7 +43,7 @@ struct Finding {
 }
 
 const WEIGHT_OF_A_PAWN: f64 = 2.0;
-const RULES: [fn(&Case) -> Option<Finding>; 15] = [
+const RULES: [fn(&Case) -> Option<Finding>; 20] = [
     allowed::lost_piece,
     allowed::ignored_threat,
     allowed::lost_pawn,
@@ -56,6 +57,11 @@ const RULES: [fn(&Case) -> Option<Finding>; 15] = [
     pawns::passed_pawn,
     pieces::chased,
     pieces::misplaced,
+    principles::slow_development,
+    principles::released_tension,
+    principles::released_pin,
+    principles::seventh_rank,
+    missed::later_gain,
     trade::bad_trade,
     trade::missed_trade,
 ];

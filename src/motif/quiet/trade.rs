@@ -117,7 +117,8 @@ pub(super) fn missed_trade(case: &Case) -> Option<Finding> {
         .iter()
         .take(4)
         .any(|one| one.capture() == Some(trade.given));
-    if comes_anyway || case.best().capture() == Some(Role::Pawn) {
+    let is_its_doing = case.best().is_capture() || case.better.moves[1].to() == case.best().to();
+    if comes_anyway || !is_its_doing || case.best().capture() == Some(Role::Pawn) {
         return None;
     }
     let is_ahead = lead(case.before(), case.us()) > 0 && case.best_score > 0;
