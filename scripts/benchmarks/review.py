@@ -123,11 +123,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench review", description=__doc__)
     parser.add_argument("--players", type=int, default=36)
     parser.add_argument("--games", type=int, default=5, help="of each player")
+    parser.add_argument("--skip", type=int, default=0, help="so many players")
     parser.add_argument("--tuning", action="store_true")
     arguments, flags = parser.parse_known_args()
     KEPT.mkdir(parents=True, exist_ok=True)
     part: Part = "correction" if arguments.tuning else "test"
-    sample = players(part, arguments.players, arguments.games)
+    everyone = players(part, arguments.skip + arguments.players, arguments.games)
+    sample = dict(list(everyone.items())[arguments.skip :])
     reports = {name: reviewed(name, seats, flags) for name, seats in sample.items()}
     moves = sum(one["moves"] for one in reports.values())
     nodes = sum(one["work"]["nodes"] for one in reports.values())

@@ -17,7 +17,6 @@ use crate::{
     chess::{line::Line, repertoire::Repertoire, side::Side},
     engine::evaluator::Work,
     error::{Result, refuse},
-    library::Member,
     note::setting,
     report::prepare::Scouted,
     study::{
@@ -53,15 +52,9 @@ impl PrepareRequest {
         if self.no_repertoire || !self.repertoire.list.is_empty() {
             return repertoire::read(&self.repertoire, Some(self.side), workbench, control).await;
         }
-        let we =
-            players::if_any(&workbench.library, self.player.as_deref(), &control.notes).await?;
-        let is_opponent = |one: &Member| {
-            self.opponent
-                .name
-                .as_ref()
-                .is_some_and(|name| one.is_called(name))
-        };
-        let Some(we) = we.filter(|one| self.player.is_some() || !is_opponent(one)) else {
+        let (opponent, name) = (self.opponent.name.as_deref(), self.player.as_deref());
+        let Some(we) = players::against(opponent, &workbench.library, name, &control.notes).await?
+        else {
             return Ok(Arc::default());
         };
         let kept = Arc::clone(

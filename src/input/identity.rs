@@ -8,7 +8,7 @@ use super::{day::Day, names::Name, record::Record, records::own_games, tags::Tag
 use crate::chess::{fen, side::Side};
 
 /// So many plies are not played twice by chance.
-const UNREPEATED_PLIES: usize = 40;
+pub(crate) const UNREPEATED_PLIES: usize = 40;
 /// Nor are so many, by the same two players.
 const UNREPEATED_PLIES_OF_A_PAIR: usize = 10;
 

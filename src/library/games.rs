@@ -85,6 +85,17 @@ impl GameFacts {
     pub(crate) fn date(&self) -> Option<NaiveDate> {
         self.day.as_ref()?.parse().ok()
     }
+
+    /// Whether the same source now says something else of the game, wherever it stands there.
+    pub(crate) fn is_corrected_by(&self, now: &Self) -> bool {
+        let record = self.record;
+        self.source == now.source
+            && *self
+                != Self {
+                    record,
+                    ..now.clone()
+                }
+    }
 }
 
 impl StoredGame {
@@ -151,6 +162,28 @@ pub(super) fn add(connection: &Connection, player: PlayerId, game: &StoredGame) 
     ])? > 0)
 }
 
+/// Takes a game away for its corrected version, and remembers that, so that no import brings it back.
+pub(super) fn replace(
+    connection: &Connection,
+    player: PlayerId,
+    old: &str,
+    new: &str,
+) -> Outcome<()> {
+    for (table, column) in [("reviews", "game"), ("homework", "game"), ("games", "id")] {
+        let delete = format!("DELETE FROM {table} WHERE player = ? AND {column} = ?");
+        connection.execute(&delete, params![player.0, old])?;
+    }
+    connection.execute(
+        "REPLACE INTO replaced VALUES (?, ?, ?)",
+        params![player.0, old, new],
+    )?;
+    connection.execute(
+        "DELETE FROM replaced WHERE player = ? AND id = ?",
+        params![player.0, new],
+    )?;
+    Ok(())
+}
+
 fn pass_over(connection: &Connection, player: PlayerId, id: &str) -> Outcome<()> {
     let mut insert =
         connection.prepare_cached("INSERT OR IGNORE INTO passed_over VALUES (?, ?)")?;
@@ -191,19 +224,15 @@ impl Library {
             sources,
         } = arrivals;
         self.write(|library| {
+            for (old, new) in corrected {
+                replace(library, player, old, new)?;
+            }
+            let corrections: HashSet<_> = corrected.iter().map(|(_, new)| new).collect();
             let mut new = 0;
             for game in games {
-                new += usize::from(add(library, player, game)?);
-            }
-            for (old, new) in corrected {
-                for (table, column) in [("reviews", "game"), ("homework", "game"), ("games", "id")]
-                {
-                    let delete = format!(
-                        "DELETE FROM {table} WHERE player = ?1 AND {column} = ?2
-                        AND EXISTS (SELECT 1 FROM games WHERE player = ?1 AND id = ?3)"
-                    );
-                    library.execute(&delete, params![player.0, old, new])?;
-                }
+                new += usize::from(
+                    add(library, player, game)? && !corrections.contains(&game.line.id),
+                );
             }
             for id in passed_over {
                 pass_over(library, player, id)?;

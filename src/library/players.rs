@@ -170,7 +170,14 @@ impl Library {
     /// With their reviews and homework. The next update is a first one again.
     pub(crate) fn remove_games(&self, player: PlayerId) -> Result<()> {
         self.write(|library| {
-            for table in ["sources", "games", "passed_over", "reviews", "homework"] {
+            for table in [
+                "sources",
+                "games",
+                "passed_over",
+                "replaced",
+                "reviews",
+                "homework",
+            ] {
                 library.execute(&format!("DELETE FROM {table} WHERE player = ?"), [player.0])?;
             }
             Ok(())

@@ -1,7 +1,11 @@
 //! Exporting and importing. An export is a library with one player, so both are one merge, and an
 //! export of any release is read as its library would be.
 
-use std::{collections::HashSet, fs, path::Path};
+use std::{
+    collections::{HashMap, HashSet},
+    fs,
+    path::Path,
+};
 
 use rusqlite::{Connection, params, params_from_iter, types::Value};
 use tempfile::NamedTempFile;
@@ -126,13 +130,27 @@ fn merge(from: &Connection, player: &Member, to: &Connection) -> Outcome<usize> 
     }
     players::set_profile(to, ours, &merged(known.profile, &player.profile))?;
 
+    let replaced_in = |library, player: PlayerId| {
+        let query = "SELECT id, successor FROM replaced WHERE player = ?";
+        rows::<(String, String), HashMap<_, _>>(library, query, [player.0], |row| {
+            Ok(row.try_into()?)
+        })
+    };
+    let outdated = replaced_in(to, ours)?;
+    for (old, new) in replaced_in(from, theirs)? {
+        if !outdated.contains_key(&new) {
+            games::replace(to, ours, &old, &new)?;
+        }
+    }
     let mut new = 0;
     rows::<_, ()>(
         from,
         "SELECT * FROM games WHERE player = ? ORDER BY rowid",
         [theirs.0],
         |row| {
-            new += usize::from(games::add(to, ours, &games::game_in(row)?)?);
+            let game = games::game_in(row)?;
+            new +=
+                usize::from(!outdated.contains_key(&game.line.id) && games::add(to, ours, &game)?);
             Ok(())
         },
     )?;
@@ -195,7 +213,8 @@ fn merged(mut own: Profile, other: &Profile) -> Profile {
         return other.clone();
     }
     add_missing(&mut own.accounts, &other.accounts);
-    add_missing(&mut own.files, &other.files);
+    let files = other.files.iter().filter(|path| path.exists()).cloned();
+    add_missing(&mut own.files, &Vec::from_iter(files));
     add_missing(&mut own.uploads, &other.uploads);
     add_missing(&mut own.names, &other.names);
     own.rating = own.rating.or(other.rating);

@@ -23,6 +23,11 @@ CREATE TABLE passed_over (
     player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE, id TEXT NOT NULL,
     PRIMARY KEY (player, id)) WITHOUT ROWID;
 
+-- Games that were corrected in their file, each with the one that took its place.
+CREATE TABLE replaced (
+    player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE, id TEXT NOT NULL, successor TEXT NOT NULL,
+    PRIMARY KEY (player, id)) WITHOUT ROWID;
+
 CREATE TABLE reviews (
     player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
     game TEXT NOT NULL, made_by TEXT NOT NULL, totals TEXT NOT NULL, moves BLOB NOT NULL,

@@ -80,6 +80,11 @@ impl Sequence {
         settled
     }
 
+    /// Whether a ply captures, and the next takes back.
+    pub(super) fn is_taken_back(&self, ply: usize) -> bool {
+        matches!(self.moves.get(ply..ply + 2), Some(&[one, next]) if one.is_capture() && next.to() == one.to())
+    }
+
     /// Whether a ply takes a man that has just gone there quietly, and not to block a check.
     pub(super) fn takes_an_offer(&self, ply: usize) -> bool {
         let Some(&[offer, capture]) = self.moves.get(ply.saturating_sub(1)..=ply) else {

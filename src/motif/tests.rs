@@ -367,3 +367,48 @@ evidence: &Evidence::default(),
         prop_assert_eq!(reason.themes.contains(&AllowsMate), score == Mate(-2));
     }
 }
+
+#[test]
+fn a_reason_says_nothing_that_the_board_denies() {
+    for (start, played, best, text) in [
+        (
+            "rnbq1rk1/p4pp1/1ppb1p1p/3p3Q/3P3N/2NBP3/PPP2PPP/R3K2R b KQ",
+            ("c5 Qxd5 cxd4 exd4 Qe7 Kf1 Bb7 Nf5 Bxd5", -284),
+            ("Re8 O-O Na6", -34),
+            "on d4",
+        ),
+        (
+            "2br4/1kn2p2/pq2p3/Qp4p1/1Pp1P3/2P2P2/6PP/2R2R1K w",
+            ("Qa3 e5 Qb2", -322),
+            ("Qxb6 Kxb6 Rcd1 Re8 Rd6 Kb7", -136),
+            "checks",
+        ),
+        (
+            "rnbqkb1r/ppp2ppp/5n2/3pB3/3P4/3BP3/PPP2PPP/RN1QK1NR b KQkq",
+            ("Bg4 Bxf6 Bb4 c3 Bxd1 Bxd8 Kxd8 cxb4 Bc2", -565),
+            ("Nc6", -157),
+            "hanging",
+        ),
+        (
+            "1r6/1B1Pkp2/1R6/5p1p/5PbP/3P2P1/3K4/8 w",
+            ("d4 Bf3 d8=Q Kxd8 Bxf3 Rxb6", 6),
+            ("Ke3 Kd8", 390),
+            "queen",
+        ),
+        (
+            "8/8/2p2k2/1pP1P1p1/pP1K1pP1/P4P2/8/8 b",
+            ("Ke6 Ke4 Ke7 Kf5 Kd8 Kg6", -447),
+            ("Kf7 Kd3 Ke7 Ke4 Ke6 Kd4", 0),
+            "passive",
+        ),
+        (
+            "2r1k1r1/5ppp/2pR4/p1N1Pn2/1p6/6BP/PP3PP1/5K2 w",
+            ("Rd3 Rd8 Rxd8 Kxd8", -309),
+            ("Rd7 Nxg3 fxg3 g5", -98),
+            "trades",
+        ),
+    ] {
+        let reason = reason(start, (played.0, Cp(played.1)), (best.0, Cp(best.1)));
+        assert!(!reason.text.contains(text), "{start}: {}", reason.text);
+    }
+}

@@ -3,7 +3,7 @@
 use shakmaty::{Position, Role, Square};
 
 use super::{
-    material::{points, takings},
+    material::{exchange, points, takings},
     reason::{Reason, Theme},
     sequence::{Gain, Sequence},
     tactics::{self, Tactic},
@@ -131,7 +131,9 @@ pub(super) fn plain_loss(line: &Sequence, gain: Gain) -> String {
         Some(played) if played.to() == square && is_free => {
             format!("hangs {}", piece(line, 0, square))
         }
-        _ if is_free => format!("leaves {} hanging", piece(line, 0, square)),
+        _ if is_free && exchange(line.before(0), reply) > 0 => {
+            format!("leaves {} hanging", piece(line, 0, square))
+        }
         _ if gain.ply <= 2 => {
             let capture = moves(line, gain.ply + 1);
             format!("loses {} to {capture}", spoils(line, gain))
@@ -183,6 +185,17 @@ fn spoils(line: &Sequence, gain: Gain) -> String {
         .iter()
         .take_while(|next| next.to() == square);
     let plies = (gain.ply + recaptures.count()).max(gain.ply + 2);
+    // A queen that is made only to be taken was a pawn.
+    if line
+        .moves
+        .iter()
+        .take(plies)
+        .skip(1)
+        .step_by(2)
+        .any(|played| played.is_promotion())
+    {
+        return "material".to_owned();
+    }
     let taken = |first: usize| {
         let moves = line.moves.iter().take(plies).skip(first).step_by(2);
         moves.filter_map(|played| played.capture())

@@ -355,3 +355,51 @@ fn a_short_game_that_was_played_again_on_the_same_day_is_kept_too() {
     sandbox.text("players add Ann --games games.pgn");
     assert_eq!(update(&sandbox, "")["players"][0]["games"], 3);
 }
+
+#[test]
+fn a_corrected_tag_replaces_its_game_and_no_import_brings_that_back() {
+    let sandbox = with_ann();
+    update(&sandbox, "");
+    sandbox.text("players export -o before.player");
+    let mut text = anns_games();
+    for (slip, right) in [
+        ("P2", "Smyth"),
+        ("01.03", "01.04"),
+        ("e5 0-1", "e5 1/2-1/2"),
+    ] {
+        text = text.replace(slip, right);
+        sandbox.write("games.pgn", &text);
+        let updated = update(&sandbox, "");
+        assert_eq!(
+            counts(&updated["players"][0], ["games", "reviewed", "new_games"]),
+            [3, 3, 0]
+        );
+        assert!(updated["notes"].to_string().contains("corrected"), "{slip}");
+    }
+    let corrected = sandbox.json("players show");
+    assert_eq!(corrected["departures"][1]["score"], 0.5);
+    sandbox.text("players export -o after.player");
+    for file in ["before.player", "after.player"] {
+        sandbox.text(&format!("players import {file}"));
+        sandbox.text(&format!("players import {file} --library other"));
+    }
+    assert_eq!(sandbox.json("players show"), corrected);
+    assert_eq!(sandbox.json("players show --library other")["games"], 3);
+}
+
+#[test]
+fn a_strangers_file_is_refused_and_a_misspelt_name_is_told() {
+    let sandbox = with_ann();
+    update(&sandbox, "");
+    sandbox.write("bob.pgn", anns_games().replace("Ann", "Bob"));
+    sandbox.refuses(2, "players add Ann --games bob.pgn", &["\"Bob\"", "--as"]);
+    sandbox.write(
+        "games.pgn",
+        anns_games() + &games(&[QUIET]).replace("Ann", "Amy"),
+    );
+    assert!(
+        update(&sandbox, "")["notes"]
+            .to_string()
+            .contains("P1 against Amy")
+    );
+}

@@ -95,7 +95,7 @@ impl PlayerChange {
         for place in checked.into_iter().filter(is_there) {
             let sources = place.sources(&profile, Filters::default(), library).await?;
             identification
-                .in_sources(&sources, workbench, control)
+                .check(&sources, workbench, control)
                 .await
                 .map_err(|error| match (error, place) {
                     (Error::Input(cause), place @ Place::File(_)) => {

@@ -18,8 +18,8 @@ use crate::{
     },
     chess::{fen, pgn::write_game, time_control::TimeControl},
     error::{Error, Result},
-    input::{Day, filters::Filters, unusual::Interest},
-    library::{Arrivals, GameMoves, Member, StoredGame, now},
+    input::{Day, filters::Filters, identity::UNREPEATED_PLIES, unusual::Interest},
+    library::{Arrivals, GameFacts, GameMoves, Member, StoredGame, now},
 };
 
 /// A site lists a game by its start, and a daily game may end so many seconds after that.
@@ -34,6 +34,9 @@ struct Reader<'a> {
     workbench: &'a Workbench,
     control: &'a Control,
 }
+
+/// By their ids: the games that are kept, with their facts, and those that were passed over.
+type Known = HashMap<String, Option<GameFacts>>;
 
 /// What one source has.
 #[derive(Default)]
@@ -92,12 +95,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Only the latest `most` games are kept whole, and none of those in `skipped`.
+    /// Only the latest `most` games are kept whole, and none that is `known` as it now is.
     async fn read(
         &self,
         place: &Place,
         filters: Filters,
-        skipped: Arc<HashSet<String>>,
+        known: Arc<Known>,
         most: usize,
     ) -> Result<Reading> {
         let Self {
@@ -119,7 +122,12 @@ impl<'a> Reader<'a> {
         let added = now();
         let add = move |(ids, games): &mut (Vec<_>, BTreeMap<_, _>), game: PersonsGame| {
             let id = game.identity.id();
-            if !skipped.contains(&id) {
+            let is_edited =
+                |kept: &GameFacts| game.facts().is_some_and(|now| kept.is_corrected_by(&now));
+            if known
+                .get(&id)
+                .is_none_or(|kept| kept.as_ref().is_some_and(is_edited))
+            {
                 games.extend(to_store(&game, interest, added).map(|stored| (game.time, stored)));
             }
             if games.len() > most {
@@ -185,11 +193,13 @@ pub(super) async fn fetch(
     if is_told {
         skipped.clear();
     }
-    skipped.extend(kept.iter().map(|game| game.id.clone()));
-    let (reader, skipped) = (
-        Reader::new(player, &kept, Interest::WholeGames, workbench, control),
-        Arc::new(skipped),
+    let mut known = Known::from_iter(skipped.into_iter().map(|id| (id, None)));
+    known.extend(
+        kept.iter()
+            .map(|game| (game.id.clone(), Some(game.facts.clone()))),
     );
+    let known = Arc::new(known);
+    let reader = Reader::new(player, &kept, Interest::WholeGames, workbench, control);
     let last = wanted
         .last
         .or(wanted.since.is_none().then_some(USUAL_GAMES));
@@ -222,7 +232,7 @@ pub(super) async fn fetch(
         let reading = reader.read(
             &place,
             filters,
-            Arc::clone(&skipped),
+            Arc::clone(&known),
             if is_capped { most } else { usize::MAX },
         );
         let mut reading = match reading.await {
@@ -289,6 +299,15 @@ pub(super) async fn fetch(
             crate::note::setting("last")
         ));
     }
+    let arriving: HashSet<_> = arrivals.games.iter().map(|game| &game.line.id).collect();
+    arrivals.corrected.retain(|(_, new)| arriving.contains(new));
+    if !arrivals.corrected.is_empty() {
+        control.notes.warn(format!(
+            "Games of {} that were corrected, and replace their earlier versions: {}.",
+            player.name,
+            arrivals.corrected.len()
+        ));
+    }
     let new_games = in_library(library, move |library| library.add_games(id, &arrivals)).await?;
     Ok(Fetched { new_games, failure })
 }
@@ -297,39 +316,61 @@ fn day_of(time: i64) -> Option<Day> {
     Some(Day(DateTime::from_timestamp(time, 0)?.date_naive()))
 }
 
-/// The kept games that a file no longer has, because the same record now has other or more moves, each
-/// with the id of the game that stands for it.
+/// The kept games that a file now has in another form, each with the id of the game that stands for it.
 fn corrected(kept: &[GameMoves], reading: &Reading) -> Vec<(String, String)> {
     let present: HashSet<_> = reading.ids.iter().map(|(id, _)| id).collect();
-    let gone = kept.iter().filter(|game| !present.contains(&game.id));
-    let gone: HashMap<_, _> = gone
+    let ids: HashSet<_> = kept.iter().map(|game| &game.id).collect();
+    let gone = || kept.iter().filter(|game| !present.contains(&game.id));
+    let by_record: HashMap<_, _> = gone()
         .map(|game| ((&game.facts.source, game.facts.record), game))
         .collect();
+    let by_moves: HashMap<_, _> = gone()
+        .map(|game| ((&game.facts.source, &game.moves), game))
+        .collect();
+    let mut replaced = HashSet::new();
     let earlier_state_of = |new: &GameMoves| {
-        let old = gone.get(&(&new.facts.source, new.facts.record))?;
-        let occasion = |game: &GameMoves| {
-            let facts = game.facts.clone();
-            (
-                facts.side,
-                facts.opponent,
-                facts.link,
-                facts.day.map(|_| game.time),
-            )
-        };
-        let mut starts = old
-            .moves
-            .split(' ')
-            .zip(new.moves.split(' '))
-            .take(PLIES_OF_A_CORRECTION);
-        let is_known = old.facts.opponent.is_some() || new.moves.starts_with(&old.moves);
-        (is_known && occasion(old) == occasion(new) && starts.all(|(old, new)| old == new))
+        if ids.contains(&new.id) {
+            return Some((new.id.clone(), new.id.clone()));
+        }
+        let in_its_place = by_record.get(&(&new.facts.source, new.facts.record));
+        let with_its_moves = by_moves.get(&(&new.facts.source, &new.moves));
+        let old = in_its_place
+            .into_iter()
+            .chain(with_its_moves)
+            .find(|old| is_correction(old, new))?;
+        replaced
+            .insert(&old.id)
             .then(|| (old.id.clone(), new.id.clone()))
     };
     reading
         .games
         .iter()
-        .filter_map(|new| earlier_state_of(&new.line))
+        .map(|new| &new.line)
+        .filter_map(earlier_state_of)
         .collect()
+}
+
+/// Either the moves are the same and a tag is not, or the occasion is the same and a later move is not.
+fn is_correction(old: &GameMoves, new: &GameMoves) -> bool {
+    let (was, now) = (&old.facts, &new.facts);
+    let is_same_day = was.day.as_ref().map(|_| old.time) == now.day.as_ref().map(|_| new.time);
+    let is_same_opponent = was.opponent == now.opponent;
+    if was.link != now.link {
+        return false;
+    } else if old.moves == new.moves {
+        // A short game may really have been played again, in a file that has been started anew.
+        let is_in_place = was.record == now.record && (is_same_day || is_same_opponent);
+        return is_in_place || new.moves.split(' ').count() >= UNREPEATED_PLIES;
+    }
+    let starts = old.moves.split(' ').zip(new.moves.split(' '));
+    let is_known = was.opponent.is_some() || new.moves.starts_with(&old.moves);
+    is_known
+        && is_same_day
+        && is_same_opponent
+        && was.side == now.side
+        && starts
+            .take(PLIES_OF_A_CORRECTION)
+            .all(|(old, new)| old == new)
 }
 
 /// The wanted games of the player's sources and of the library together, the oldest first. Nothing is stored.

@@ -57,8 +57,9 @@ pub(super) async fn in_place_of(
     })
 }
 
-/// For a command that can do without a player: the named one, or else the only one.
-pub(super) async fn if_any(
+/// The player whose repertoire a plan keeps: the named one, or else the only one who is not the opponent.
+pub(super) async fn against(
+    opponent: Option<&str>,
     library: &Library,
     name: Option<&str>,
     notes: &Notes,
@@ -70,6 +71,13 @@ pub(super) async fn if_any(
     let mut all = all
         .inspect_err(|error| notes.warn(error.to_string()))
         .unwrap_or_default();
+    all.retain(|one| !opponent.is_some_and(|name| one.is_called(name)));
+    if all.len() > 1 {
+        notes.warn(format!(
+            "The plan keeps nobody's repertoire. To keep that of one of the library's players, give {}.",
+            crate::note::setting("player")
+        ));
+    }
     Ok(all.pop().filter(|_| all.is_empty()))
 }
 

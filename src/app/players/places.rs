@@ -96,6 +96,32 @@ pub(super) fn assumptions(profile: &Profile) -> Assumptions {
 }
 
 impl Identification<'_> {
+    /// For a new source. One that has only a stranger's games is refused, since it may be another player's file.
+    pub(super) async fn check(
+        &self,
+        sources: &Sources,
+        workbench: &Workbench,
+        control: &Control,
+    ) -> Result<()> {
+        let whose = self.in_sources(sources, workbench, control).await?;
+        let Some(earlier) = self.earlier.first().filter(|_| whose.names.is_empty()) else {
+            return Ok(());
+        };
+        if let Some(stranger) = sources
+            .spellings_of(whose, workbench, control)
+            .await?
+            .first()
+        {
+            let [stranger, earlier] = [stranger, earlier].map(|name| excerpt(name));
+            refuse!(
+                "these are the games of \"{stranger}\", and {} has so far been \"{earlier}\". If they are one person, say so with {}: {earlier}; {stranger}",
+                self.name,
+                setting(AS)
+            );
+        }
+        Ok(())
+    }
+
     /// A name that they are known by decides. Failing that, their name in the library and the name in
     /// nearly every game are both clues, and must not point to different people.
     pub(super) async fn in_sources(

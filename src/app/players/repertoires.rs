@@ -58,7 +58,10 @@ pub(super) async fn copy_of(
     let faults = control.notes.faults();
     let read = repertoire::read(sources, Some(side), workbench, control).await?;
     if control.notes.faults() > faults {
-        refuse!("a part of {}'s repertoire cannot be read", side.name());
+        refuse!(
+            "a part of {}'s repertoire cannot be read, so none of it is taken",
+            side.name()
+        );
     }
     let chapters = read.chapters().iter();
     Ok(StoredRepertoire {

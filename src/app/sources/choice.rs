@@ -15,6 +15,7 @@ use crate::{
         left_out::LeftOut,
         unusual::{Interest, Unusual},
     },
+    text::excerpt,
 };
 
 /// A game is compared with at most so many others that have its moves.
@@ -49,6 +50,8 @@ pub(super) struct Choice {
     /// How many of them are games that count.
     pub games: usize,
     pub left_out: LeftOut,
+    /// Of the few records of a person's own file that do not name them.
+    pub note: Option<String>,
 }
 
 /// The latest games so far, with those between them that do not count. Only this is in memory.
@@ -89,15 +92,28 @@ impl Choice {
             .any(|input| !input.spellings.is_empty());
         let is_counted_together = is_personal || interest.is_some();
         let mut windows: BTreeMap<usize, Window> = BTreeMap::new();
-        opened.each_record(|input, _, raw| {
-            if !raw.is_unreadable() && (!is_personal || may_be_theirs(&raw)) {
+        let (mut theirs, mut others, mut last_other) = (0, 0, String::new());
+        opened.each_record(|input, source, raw| {
+            if !raw.is_unreadable() && is_personal && !may_be_theirs(&raw) {
+                let [white, black] = raw.tags().names().map(|name| excerpt(name.unwrap_or("?")));
+                others += 1;
+                last_other = format!("{white} against {black} ({})", raw.place(source, 0));
+            } else if !raw.is_unreadable() {
+                theirs += 1;
                 let window = windows.entry(if is_counted_together { 0 } else { input });
                 let window = window.or_default();
                 window.add(opened, input, &raw, interest, most);
             }
             !control.is_stopped()
         })?;
-        let mut choice = Self::default();
+        // In a collection most games are other people's, but in a person's own file it is a slip of the pen.
+        let note = (others > 0 && 2 * others <= theirs).then(|| {
+            format!("Games left out, as they do not name the player: {others}. The last is {last_other}.")
+        });
+        let mut choice = Self {
+            note,
+            ..Self::default()
+        };
         for (time, entry) in windows.into_values().flat_map(|window| window.entries) {
             choice.games += usize::from(entry.status == Status::Counts);
             choice.left_out.copies += entry.copies;

@@ -100,6 +100,7 @@ impl Sources {
             survey,
             choice,
         } = sifting.await?;
+        control.notes.warn_of(choice.note.clone());
         let games = Games {
             left_out: choice.left_out,
             choice: choice.into(),

@@ -55,7 +55,7 @@ fn pawn_won_at(case: &Case) -> Option<usize> {
     let line = case.refutation;
     // Where both moves take something, the count starts after that.
     let start = -takings(case.played).min(takings(case.best()));
-    line.attacks().take(3).find(|&ply| {
+    let ply = line.attacks().take(3).find(|&ply| {
         let capture = line.moves[ply];
         capture.capture() == Some(Role::Pawn)
             && !capture.is_en_passant()
@@ -64,7 +64,13 @@ fn pawn_won_at(case: &Case) -> Option<usize> {
             && !line.takes_an_offer(ply)
             && !falls_anyway(case, capture.to())
             && case.better.balance(ply + 3) >= -start
-    })
+    })?;
+    // Where that only takes back, the pawn that is lost is the one that was taken first.
+    if ply > 0 && line.is_taken_back(ply - 1) {
+        return (line.moves[0].capture() == Some(Role::Pawn) && !line.is_taken_back(0))
+            .then_some(0);
+    }
+    Some(ply)
 }
 
 pub(super) fn lost_pawn(case: &Case) -> Option<Finding> {
@@ -154,7 +160,7 @@ pub(super) fn strong_reply(case: &Case) -> Option<Finding> {
             1.4,
             format!("allows the combination {}", wording::moves(line, 3)),
         ),
-        _ if king::checks(line) >= 2 => {
+        _ if king::checks(line) >= 2 && !line.is_taken_back(0) => {
             (0.9, format!("allows a run of checks, starting with {san}"))
         }
         _ => return None,

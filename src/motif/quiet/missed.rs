@@ -59,7 +59,7 @@ pub(super) fn strong_move(case: &Case) -> Option<Finding> {
             Theme::MissedIdea,
             format!("misses the sacrifice {}", wording::moves(line, 3)),
         ),
-        None if line.after(0).is_check() && king::checks(line) >= 2 => (
+        None if line.after(0).is_check() && king::checks(line) >= 2 && !line.is_taken_back(0) => (
             0.8,
             Theme::MissedIdea,
             format!("misses a run of checks, starting with {san}"),

@@ -41,6 +41,11 @@ fn is_passed(position: &Chess, pawn: Square, side: Color) -> bool {
 
 /// A weakness that comes at once, is still there later, and does not come after the best move.
 pub(super) fn weakened(case: &Case) -> Option<Finding> {
+    // A pawn that is simply taken is lost, whatever that does to its neighbours.
+    if case.reply()?.is_capture() && !case.played.is_capture() && !case.refutation.is_taken_back(0)
+    {
+        return None;
+    }
     if case.loss() > MOST_FOR_A_WEAKNESS {
         return None;
     }

@@ -5,6 +5,9 @@ use shakmaty::{Chess, File, Position, Role, Square, attacks};
 use super::{Case, Finding};
 use crate::motif::{material::points, reason::Theme, tactics::attackers, wording};
 
+/// In centipawns. A move that loses more has seldom only lost time.
+const MOST_FOR_A_TEMPO: i32 = 180;
+
 /// The squares that a piece can go to without being taken by a pawn.
 pub(super) fn mobility(position: &Chess, square: Square) -> usize {
     let board = position.board();
@@ -56,8 +59,13 @@ pub(super) fn chased(case: &Case) -> Option<Finding> {
             " and keeps the pawn on {pawn}"
         ))
     );
+    let weight = if case.loss() > MOST_FOR_A_TEMPO {
+        0.95
+    } else {
+        1.45
+    };
     Finding::new(
-        1.45 + f64::from(kept.is_some()) / 4.0,
+        weight + f64::from(kept.is_some()) / 4.0,
         Theme::LosesTempo,
         text,
     )
