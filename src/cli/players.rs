@@ -104,6 +104,9 @@ struct AddFlags {
     /// Their repertoire with Black
     #[arg(long, value_name = "FILE")]
     black: Option<PathBuf>,
+    /// Call them this from now on
+    #[arg(long, value_name = "NAME")]
+    rename: Option<String>,
     /// Take back what one of these flags said; may be repeated
     #[arg(long, value_name = "FLAG")]
     clear: Vec<Detail>,
@@ -126,6 +129,7 @@ impl AddFlags {
             speeds: self.reading.speed.iter().copied().collect(),
             assumptions: self.reading.assumptions(&self.notation),
             name: self.name,
+            new_name: self.rename,
             names: self.names,
             rating: self.rating,
             cleared: self.clear,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::database::{Library, Outcome, from_json, rows, to_json};
 use crate::{
     chess::{language::Language, time_control::Speed},
-    error::{Result, refuse},
+    error::{Error, Result, refuse},
     human::scale::{Rating, RatingScale},
     input::clock::ClockUnit,
     text::{excerpt, is_control},
@@ -16,6 +16,8 @@ use crate::{
 
 const LONGEST_NAME: usize = 100;
 /// What drills have kept, and so what the first player takes over.
+const END_THEIR_WORK: &str = "DELETE FROM work WHERE kind IN ('update', 'drill')
+    AND lower(request ->> 'player') = (SELECT lower(name) FROM players WHERE id = ?)";
 const PROGRESS_TABLES: [&str; 3] = ["cards", "dropped_cards", "answers"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -167,6 +169,27 @@ impl Library {
         })
     }
 
+    /// Their open drills end, since those know them by name.
+    pub(crate) fn rename_player(&self, player: PlayerId, name: &str) -> Result<()> {
+        let name = checked_name(name)?;
+        self.write(|library| {
+            if all(library)?
+                .iter()
+                .any(|one| one.id != player && one.is_called(name))
+            {
+                Err(Error::Input(format!(
+                    "there is a player called \"{name}\" already"
+                )))?;
+            }
+            library.execute(END_THEIR_WORK, [player.0])?;
+            library.execute(
+                "UPDATE players SET name = ? WHERE id = ?",
+                params![name, player.0],
+            )?;
+            Ok(())
+        })
+    }
+
     /// With their reviews and homework. The next update is a first one again.
     pub(crate) fn remove_games(&self, player: PlayerId) -> Result<()> {
         self.write(|library| {
@@ -187,9 +210,7 @@ impl Library {
     /// With all that is theirs.
     pub(crate) fn remove_player(&self, player: PlayerId) -> Result<()> {
         self.write(|library| {
-            let theirs = "DELETE FROM work WHERE kind IN ('update', 'drill')
-                AND lower(request ->> 'player') = (SELECT lower(name) FROM players WHERE id = ?)";
-            library.execute(theirs, [player.0])?;
+            library.execute(END_THEIR_WORK, [player.0])?;
             library.execute("DELETE FROM players WHERE id = ?", [player.0])?;
             Ok(())
         })

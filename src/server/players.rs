@@ -35,7 +35,10 @@ use crate::{
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct PlayerQuery {
+    /// Without it, the player is the one who is in nearly every one of `games`.
+    #[serde(default)]
     name: String,
+    rename: Option<String>,
     /// They take the place of the player's sources, unless `keep_games` is true.
     games: Option<Texts>,
     #[serde(default)]
@@ -137,6 +140,7 @@ pub(super) async fn add(
     };
     let change = PlayerChange {
         name: query.name,
+        new_name: query.rename,
         games: sources.list,
         keeps_sources: query.keep_games,
         names: query.names,

@@ -63,8 +63,10 @@ test("a file's game keeps its comments and variations, and its worst move is exp
     assert.ok(await isOnScreen(`${VIEW} ${part}`), part);
   await click("#better button");
   await until(async () => (await count(`${MOVES} .variation`)) === 2);
+  await click("[data-tab=save]");
   const saved = await download("[data-action=annotate]", "game.pgn");
-  for (const part of ['[White "Ann"]', "Aiming", "( 2... Nf6", "Nf6 $2", "1-0"]) assert.ok(saved.replaceAll("\n", " ").includes(part), saved);
+  for (const part of ['[White "Ann"]', "Aiming", "( 2... Nf6", "Nf6 $2", "1-0"])
+    assert.ok(saved.replaceAll("\n", " ").includes(part), saved);
 });
 
 test("the table, the move list and the verdict say the same of a move", async () => {
@@ -190,6 +192,7 @@ test("each game of a file keeps its changes, and what is tried after its end is 
   await reload();
   await click("#games option:first-child");
   await shows(MOVES, "Why?");
+  await click("[data-tab=save]");
   const saved = await download("[data-action=all]", "games.pgn");
   assert.match(saved, /\{ Why\? \} \( 2\. Ba6 bxa6 \) 1-0.*1\. d4 \*/s);
 });
@@ -204,6 +207,7 @@ test("a link has all of a long game", async () => {
   await enter("#pasted", "");
   await shows(MOVES, "c5");
   await browser.executeScript(() => (navigator.clipboard.writeText = async (link) => (window.copied = link)));
+  await click("[data-tab=save]");
   await click("[data-action=share]");
   await shows("[data-action=share]", "Copied");
   await visit(await browser.executeScript(() => window.copied));
@@ -211,9 +215,23 @@ test("a link has all of a long game", async () => {
 });
 
 test("verdicts are saved whole, however early they are asked for", async () => {
-  await visit(`${address}/#analyse?moves=d4+d5+Bh6+a6+Bxg7&depth=9`);
+  await visit(`${address}/#analyse?moves=d4+d5+Bh6+a6+Bxg7&depth=9&tab=save`);
   await shows(MOVES, "Bxg7");
   assert.match(await download("[data-action=annotate]", "game.pgn"), /Bh6 \$2.*a6 \$2/s);
+});
+
+test("a comment outlasts a reload at once, and another window's change is not undone unasked", async () => {
+  await open("#analyse?moves=e4+c5");
+  await find("#comment").sendKeys("Sharp");
+  await reload();
+  await lists("1.e4c5Sharp");
+  await browser.executeScript(() =>
+    Object.keys(sessionStorage).forEach((key) => key.startsWith("made") && sessionStorage.removeItem(key)),
+  );
+  await click("[data-action=undo]");
+  await shows("#question", "another window");
+  await click("#asking [value=no]");
+  await lists("1.e4c5Sharp");
 });
 
 test("a double click on a row plays one move", async () => {

@@ -32,7 +32,7 @@ for (const source of ["lichess", "chesscom"]) {
     await submit("#welcome form", { source, user: "nobody" });
     await shows("#welcome [role=alert]", "nobody");
     await assertUsable("welcome");
-    await submit("#welcome form", { user: "Smith" });
+    await submit("#welcome form", { source, user: "Smith" });
     await shows("#news", `${days.length} new games.`);
     await shows("#findings", "allows Qxf7#");
     assert.equal(await count("#player option"), 1);
@@ -56,7 +56,9 @@ for (const source of ["lichess", "chesscom"]) {
 test("a coach's pupils each have their games, their repertoire and a file that restores them", async () => {
   await visit(await serve(flags));
   await seen("#welcome");
-  await find("#welcome [data-files]").sendKeys(writeFile("games.pgn", pgn("A") + pgn("B")));
+  await find("#welcome [data-files]").sendKeys(
+    writeFile("games.pgn", (pgn("A") + pgn("B")).replaceAll("Smith", "Jones")),
+  );
   await shows("#news", "2 new games.");
   await find("[data-repertoire=black]").sendKeys(writeFile("black.pgn", "1. e4 e5 2. Nf3 Nc6 *"));
   await click("#findings .accept");
@@ -64,13 +66,26 @@ test("a coach's pupils each have their games, their repertoire and a file that r
   await assertUsable("home");
   assert.match(await download("[data-profile=download][data-side=black]", "black.pgn"), /\( 2\. Bc4 \w+ \)/);
 
+  await click("#begin");
+  await shows("#tally", "Jones: 0 right");
+  await goTo("home");
+  await click("#today a");
+  await goTo("home");
   await click("#today a");
   await submit("#welcome form", { source: "lichess", user: "Smith" });
   await shows("#sources", "smith on Lichess");
   assert.equal(await text("#added"), "");
-  await click("#player [value=Me]");
+  await goTo("train");
+  await shows("#task", "Choose what");
+  await goTo("home");
+  await click("#player [value=Jones]");
   await shows("#added", "Bc4");
   await click("#profile > summary");
+  await click("[data-profile=rename]");
+  await find("#asking input").clear();
+  await enter("#asking input", "Me");
+  await shows("#player", "Me");
+  await until(async () => (await text("#findings")) !== "");
   await download("[data-profile=export]", "Me.player");
   await click("[data-profile=remove]");
   await click("#asking [value=yes]");
@@ -78,6 +93,9 @@ test("a coach's pupils each have their games, their repertoire and a file that r
   await click("#today a");
   await find("[data-import]").sendKeys(`${scratch}/Me.player`);
   await shows("#added", "Bc4");
+  await click("[data-profile=clear][data-side=black]");
+  await click("#asking [value=yes]");
+  await until(async () => (await text("#added")) === "");
   await click("#findings figure button");
   await stands("#analyse-view", "Qh5");
 });

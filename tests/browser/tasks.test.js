@@ -41,7 +41,7 @@ test("a plan outlasts a reload, another view and a restart, and goes whole to th
   await visit(`${address}/#prepare`);
   await seen("#prepare-view");
   await assertUsable("prepare-form");
-  await submit(PREPARE, { source: "files", games, opponent: "Smith", size: "3" });
+  await submit(PREPARE, { source: "files", games, opponent: "Smith", size: "6" });
   await shows("#prepare-view .report", "What they play");
   await reload();
   await goTo("train");
@@ -54,9 +54,9 @@ test("a plan outlasts a reload, another view and a restart, and goes whole to th
   await restart(address);
   assert.match(await download("#prepare-view [data-format=pgn]", "preparation.pgn"), /White against Smith/);
 
+  await click("#prepare-view .lists li .move");
   await click("#prepare-view .analyse");
-  await shows("#analyse-view .moves", "Qh5");
-  assert.ok((await count("#analyse-view .variation")) > 0);
+  await seen("#analyse-view .variation");
   assert.equal(await text("#rating-shown"), "800");
   await goTo("prepare");
   await click("#prepare-view [data-action=practise]");
@@ -118,6 +118,11 @@ test("a repertoire gains what was shown or played, and keeps it through a new au
   await shows(`${GAPS} .addition`, "Saved");
   await click("#audit-view .own");
   await stands("#own-move", "e5");
+  await drag("#own-move", "f1", "a6");
+  await shows("#question", "hangs the bishop");
+  await click("#asking [value=no]");
+  await click("#audit-view .own");
+  await seen("#own-move");
   await drag("#own-move", "b1", "c3");
   await shows("#audit-view .added", "Nc3");
   const first = await browser.getCurrentUrl();

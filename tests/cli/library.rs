@@ -403,3 +403,28 @@ fn a_strangers_file_is_refused_and_a_misspelt_name_is_told() {
             .contains("P1 against Amy")
     );
 }
+
+#[test]
+fn a_player_is_renamed_with_all_that_is_theirs_and_a_repertoire_of_the_other_side_is_doubted() {
+    let sandbox = with_ann();
+    update(&sandbox, "");
+    sandbox.write(
+        "white.pgn",
+        "1. e4 e5 (1... c5 2. Nf3) (1... e6 2. d4) 2. Nf3 *",
+    );
+    assert!(
+        sandbox
+            .text("players add Bob --black white.pgn")
+            .contains("looks like one for White")
+    );
+    sandbox.refuses(2, "players add Ann --rename bob", &["already"]);
+    sandbox.text("players add Ann --rename Anna");
+    sandbox.write("games.pgn", games(&[MATED, SICILIAN, QUIET, SICILIAN]));
+    assert_eq!(
+        counts(
+            &update(&sandbox, "Anna")["players"][0],
+            ["games", "new_games"]
+        ),
+        [4, 1]
+    );
+}

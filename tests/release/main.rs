@@ -1,4 +1,4 @@
-//! What the releases d91976e and 41eb5b2 promised, and a snapshot of each output format.
+//! What the releases promised, and a snapshot of each output format.
 //!
 //! Their own binaries wrote or accepted everything in `stored/` and the three lists, so none of it
 //! is ever written anew. The snapshots follow the product: after a change that is meant to show,

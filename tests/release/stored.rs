@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::{
+    daemon::Daemon,
     fixtures::{BACK_RANK, PAWN_ENDING, with_stored_files, with_the_same_engine},
     sandbox::{Sandbox, json_lines, without_work},
     site_mock::{Game, Mock},
@@ -251,5 +252,33 @@ fn downloaded_games_are_not_fetched_again() {
         let listed = sandbox.text(&format!("batch {source} --dry-run --final --format jsonl"));
         assert_eq!(json_lines(&listed).len(), 3, "{source}");
         assert_eq!(mock.games_sent(), 0, "{source}");
+    }
+}
+
+#[test]
+fn a_library_has_its_player_their_reviews_and_the_daemons_work() {
+    let sandbox = with_stored_files();
+    let player = sandbox.json("players show --library library-1.sqlite");
+    let pinned = serde_json::json!({
+        "name": "Ann", "games": 2, "reviewed": 2, "cards": 4, "uploads": 1,
+        "errors": {"moves": 9, "actual": 1, "expected": 0.096}, "drills": {"drilled": 1},
+        "mistakes": [{"played": {"san": "Nf6", "why": {"text": "allows Qxf7#"}}}],
+        "made_by": [{"engine": "Stockfish 15.1", "search": "depth 5"}],
+    });
+    assert!(is_kept(&pinned, &player), "{player}");
+
+    let daemon = Daemon::start(&sandbox, "-d 5 --library library-1.sqlite");
+    for (route, part) in [
+        ("players/Ann/repertoires/black", "1. d4 d5"),
+        ("work", "January"),
+        (
+            "jobs/79e865a10da3227996f9c2120d8ab656/result?format=document",
+            "allows Qxf7#",
+        ),
+        ("edits/1e96b15d56ee4fbbb7dc44c889e06738/pgn", "{ Mine }"),
+        ("drills/346b759f7bb96811195006e73b4d0df1", r#""missed":1"#),
+    ] {
+        let answer = daemon.ask(&format!("GET /v1/{route}"), "").body;
+        assert!(answer.contains(part), "{route}: {answer}");
     }
 }

@@ -3,7 +3,7 @@
 import { button, find, html, setText } from "../parts/dom.js";
 import * as api from "./api.js";
 import { Game } from "./game.js";
-import { attempt } from "./notices.js";
+import { ask, attempt } from "./notices.js";
 import { Table } from "./table.js";
 
 /** @import { Move } from "../parts/tree.js" */
@@ -12,11 +12,15 @@ const dialog = find(document, "#own-move", HTMLDialogElement);
 const table = new Table();
 find(dialog, ".seat", HTMLElement).append(table.element, table.form);
 
-/** Has the user play a move after these. @param {api.Addition} place @returns {Promise<Move | undefined>} */
-async function askForMove({ fen, moves, side }) {
+/**
+ * Has the user play a move after these. One that the coach would warn of must be confirmed.
+ * @param {api.Addition} place @param {(move: Move) => void} onChosen @returns {Promise<Move | undefined>}
+ */
+async function askForMove({ fen, moves, side }, onChosen) {
   const game = new Game((await api.games({ fen, moves: moves.slice(0, -1) })).game);
   dialog.showModal();
-  return new Promise((resolve) => {
+  /** @type {Move | undefined} */
+  const move = await new Promise((resolve) => {
     dialog.onclose = () => resolve(undefined);
     /** @param {unknown} _ @param {Move} move */
     const play = (_, move) => {
@@ -26,6 +30,11 @@ async function askForMove({ fen, moves, side }) {
     };
     table.show({ game, flipped: side === "black", play });
   });
+  if (!move) return undefined;
+  onChosen(move);
+  const { played } = await api.verdict({ ...game.query(game.current), move: move.uci }, new AbortController().signal);
+  const isWanted = !played?.warning || (await ask(`${played.headline}. ${played.cost}.`, "Keep it anyway"));
+  return isWanted ? move : undefined;
 }
 
 /** Whether both are about one place. @param {api.Addition} one @param {api.Addition} other */
@@ -53,11 +62,11 @@ export class Additions {
   async exchange(wish) {
     this.#all = (await api.additions(this.#owner, wish)).additions;
     /** @param {api.Additions["additions"][0]} addition */
-    const chip = ({ text, ...place }) =>
-      button(`${text} ×`, () => attempt(() => this.exchange({ ...place, remove: true })), {
-        class: "chip",
-        "aria-label": `Take out ${text}`,
-      });
+    const chip = ({ text, ...place }) => {
+      const name = `${place.side === "white" ? "White" : "Black"}: ${text}`;
+      const remove = () => attempt(() => this.exchange({ ...place, remove: true }));
+      return button(`${name} ×`, remove, { class: "chip", "aria-label": `Take out ${name}` });
+    };
     this.element.replaceChildren(...(this.#all.length > 0 ? ["Your changes:"] : []), ...this.#all.map(chip));
     for (const draw of this.#drawers) draw();
   }
@@ -66,7 +75,7 @@ export class Additions {
   offer(place) {
     const [suggested, replaces] = [place.moves.at(-1), place.moves.length === 1];
     const chooseOwn = async () => {
-      const move = await askForMove(place);
+      const move = await askForMove(place, ({ san }) => setText(saved, `The engine is checking ${san}…`)).finally(draw);
       if (move) await this.exchange({ ...place, moves: [...place.moves.slice(0, -1), move.san] });
     };
     const accept = button(

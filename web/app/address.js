@@ -42,7 +42,9 @@ export function lastAddressOf(view) {
 
 /** @param {Address} left */
 function remember({ view, values }) {
-  for (const storage of [sessionStorage, localStorage]) storage.setItem(`#${view}`, addressOf(view, values));
+  // The form for another player is a detour, and no place to come back to.
+  const link = addressOf(view, { ...values, add: "" });
+  for (const storage of [sessionStorage, localStorage]) storage.setItem(`#${view}`, link);
 }
 
 /** The history's entry is marked as the page's own, and says whether one of the same view is before it. */

@@ -198,7 +198,7 @@ export const players = () => call("players");
 export const player = (name, signal) => call(route`players/${name}`, undefined, signal);
 /** @type {(name: string, signal: AbortSignal) => Promise<Report>} */
 export const playersReport = (name, signal) => call(route`players/${name}?format=document`, undefined, signal);
-/** @type {(query: Query) => Promise<Player>} */
+/** @type {(query: Query) => Promise<Player & {notes?: string[]}>} */
 export const addPlayer = (query) => call("players", query);
 /** @type {(input: string) => Promise<{players: string[]}>} */
 export const importPlayer = (input) => call("imports", { input });

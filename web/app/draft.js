@@ -47,6 +47,10 @@ export class Draft {
     return draft;
   }
 
+  get isLastOurs() {
+    return sessionStorage.getItem(`made ${this.last?.id}`) !== null;
+  }
+
   get titles() {
     return titles.get(this.id) ?? [];
   }
@@ -81,6 +85,7 @@ export class Draft {
   #change(action, step, text) {
     this.#revision ||= 1;
     this.last = { id: outbox.newId(), game: this.place, path: wordsTo(step), action, text };
+    sessionStorage.setItem(`made ${this.last.id}`, "");
     return this.save({ changes: [this.last] });
   }
 

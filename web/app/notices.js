@@ -36,6 +36,7 @@ export function inOurWords(message) {
       return { give: `choose ${label}`, Give: `Choose ${label}`, with: `under ${label}` }[String(verb)] ?? label;
     })
     .replace(FEN, "this position")
+    .replace("position this position", "position")
     .replace(/^bad JSON body: .*/s, "one of the fields has a value that cannot be used");
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -85,14 +85,13 @@ export function showForecast(step, forecast, follow) {
             : "The engine plays on from here, as people of this rating would. That takes a few seconds.",
         ),
       ];
-    const positions = forecast.critical.map(({ line, reach, risk, trap, best }) => {
-      const way =
-        line.length > 0
-          ? [`In ${reach} of games, after `, lineOf(step.ply, line, (index) => follow(step, line, index))]
-          : ["Here, "];
+    // The position on the board has its own verdict, from a deeper search.
+    const ahead = forecast.critical.filter(({ line }) => line.length > 0);
+    const positions = ahead.map(({ line, reach, risk, trap, best }) => {
+      const way = [`In ${reach} of games, after `, lineOf(step.ply, line, (index) => follow(step, line, index))];
       const better = lineOf(step.ply + line.length, [best], () => follow(step, [...line, best], line.length));
       const open = button("Open", () => follow(step, line, line.length - 1), { class: "open" });
-      const words = html("p", {}, ...way, html("strong", {}, `${risk} go wrong. `), line.length > 0 ? open : "");
+      const words = html("p", {}, ...way, html("strong", {}, `${risk} go wrong. `), open);
       return html("li", {}, words, trapOf(step, line, trap, follow), html("p", {}, "Better is ", better));
     });
     const summary = html("p", {}, html("strong", {}, `It is ${forecast.verdict}. `), forecast.summary);

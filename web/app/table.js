@@ -170,7 +170,7 @@ export class Table {
     const playing = earlier.then(async (step) => {
       for (const [index, move] of words.entries()) {
         try {
-          if (!step || !setting.play) throw new Error("it is not your move");
+          if (!step || !setting.play) throw new Error("no move can be played now");
           step = await setting.play(step, (await api.moves({ ...setting.game.query(step), move })).named);
           if (step) this.#typed.set(step, end);
         } catch (error) {

@@ -8,7 +8,7 @@ import { onSubmit } from "../app/forms.js";
 import { Game } from "../app/game.js";
 import { Progress } from "../app/job.js";
 import { Judge } from "../app/judge.js";
-import { attempt, complain } from "../app/notices.js";
+import { ask, attempt, complain } from "../app/notices.js";
 import { Opener } from "../app/opener.js";
 import { showChoices, showForecast, showMove, showPosition, showWorst } from "../app/panels.js";
 import { Ranking } from "../app/ranking.js";
@@ -24,7 +24,7 @@ import { lineThrough, reach, wordsTo } from "../parts/tree.js";
 /** @import { Follow } from "../app/panels.js" */
 /** @import { Step } from "../parts/tree.js" */
 
-const TABS = ["moves", "forecast", "sharpest", "rating"];
+const TABS = ["moves", "forecast", "sharpest", "rating", "save"];
 const WORST_MOVES = 4;
 const TYPING_MILLISECONDS = 800;
 
@@ -95,6 +95,8 @@ export class Analyse {
     this.#comment.addEventListener("blur", () => this.#keepComment());
     this.#comment.addEventListener("input", () => {
       this.#commented ??= [this.#draft, this.#draft.game.current];
+      // The address must name the game in the library before a reload can come.
+      if (!this.#draft.id) this.#keepComment();
       clearTimeout(this.#commentTimer);
       this.#commentTimer = setTimeout(() => this.#keepComment(), TYPING_MILLISECONDS);
     });
@@ -207,8 +209,10 @@ export class Analyse {
   /** With no change left to take back, it goes back to the game that was on the board before. */
   async #undo() {
     this.#keepComment();
-    if (this.#draft.last) await this.#draft.undo();
-    else if (history.state?.follows) history.back();
+    const draft = this.#draft;
+    if (!draft.last) return history.state?.follows && history.back();
+    if (draft.isLastOurs || (await ask("The last change was made in another window. Take it back?", "Undo")))
+      await draft.undo();
   }
 
   #keepComment() {

@@ -41,10 +41,15 @@ export class Drill {
   #flipped = false;
   #isOpen = false;
   #asking = new AbortController();
+  /** Takes a wrong move off the board. @type {(() => void) | undefined} */
+  #reopen;
 
   constructor() {
     find(this.#root, ".seat", HTMLElement).append(this.#table.element);
     find(this.#root, ".controls", HTMLElement).append(this.#table.form);
+    // A player who tries again at once does not wait for the wrong move to be taken back.
+    this.#table.form.addEventListener("submit", () => this.#reopen?.(), { capture: true });
+    this.#table.element.addEventListener("pointerdown", () => this.#reopen?.(), { capture: true });
     ignoreSecondClicks(find(this.#root, ".controls", HTMLElement));
     onPick(this.#root, "[data-answer]", ({ dataset }) => attempt(() => this.#answer(dataset.answer ?? "")));
     this.#next.addEventListener("click", () => attempt(() => this.#ask()));
@@ -85,8 +90,12 @@ export class Drill {
   /** @param {api.Tally} tally @param {number} [due] */
   #showTally({ right, missed }, due) {
     const part = find(this.#root, "#tally", HTMLElement);
-    if (due !== undefined) part.dataset.rest = due > 0 ? `, ${due} to go` : "";
-    setText(part, `${right} right, ${missed} missed${part.dataset.rest ?? ""}`);
+    if (due !== undefined) part.dataset.rest = due > 0 ? `, ${due} ${due === 1 ? "move" : "moves"} to go` : "";
+    const { source, player } = address.values;
+    setText(
+      part,
+      `${source === "player" && player ? `${player}: ` : ""}${right} right, ${missed} missed${part.dataset.rest ?? ""}`,
+    );
   }
 
   async #ask() {
@@ -150,9 +159,12 @@ export class Drill {
     if (played) game.current = Game.follow(from, played);
     this.#draw(false, MARKS[outcome ?? ""]);
     if (!played) {
+      const reopen = (this.#reopen = () => {
+        [this.#reopen, game.current] = [undefined, from];
+        if (!signal.aborted) this.#draw(true);
+      });
       if (move) await api.pause(LINGER_MILLISECONDS);
-      game.current = from;
-      return signal.aborted || this.#draw(true);
+      return this.#reopen === reopen && reopen();
     }
     const [next] = await Promise.all([api.question(this.#id, signal), api.pause(LINGER_MILLISECONDS)]);
     signal.throwIfAborted();

@@ -62,11 +62,13 @@ export class Home {
       find(this.#root, "#welcome h2", HTMLElement),
       players.names.length > 0 ? "Add a player" : "Where do you go wrong?",
     );
+    find(this.#root, "#cancel", HTMLElement).hidden = players.names.length === 0;
     if (name !== this.#name) dashboard.hidden = true;
     this.#name = name;
     (name ? find(this.#root, "#side-column", HTMLElement) : this.#root).append(this.#shelf.element);
     this.#progress.say("");
     this.#update.hidden = false;
+    if (name && name !== players.current()) change("train", { drill: "", source: "player", player: name });
     if (name) players.choose(name);
     this.#choice.value = name;
     const [work] = await Promise.all([this.#shelf.show(), name && this.#draw()]);

@@ -2,20 +2,12 @@
 
 import { change, go } from "../app/address.js";
 import * as api from "../app/api.js";
+import { notesOf } from "../app/document.js";
 import { download, onChoice } from "../app/files.js";
 import { Form } from "../app/forms.js";
 import { ask, attempt } from "../app/notices.js";
 import * as players from "../app/players.js";
 import { find, onPick, setText } from "../parts/dom.js";
-
-/** A name that no player has yet. @param {string} wanted */
-function freeName(wanted) {
-  const taken = players.names.map((name) => name.toLowerCase());
-  for (let number = 1; ; number++) {
-    const name = number > 1 ? `${wanted} ${number}` : wanted;
-    if (!taken.includes(name.toLowerCase())) return name;
-  }
-}
 
 /** @param {Form} form */
 function sourceIn(form) {
@@ -32,13 +24,13 @@ export function welcome(root) {
     async () => {
       const query = sourceIn(form);
       const typed = form.field("source").value === "files" ? query.as[0] : form.field("user").value.trim();
-      const { name } = await api.addPlayer({
-        name: freeName(String(typed ?? (players.names.length > 0 ? "Player" : "Me"))),
-        ...query,
-      });
+      // A name that is known already is that player, who gains these games.
+      const { name } = await api.addPlayer({ name: typed, keep_games: true, ...query });
+      const isNew = !players.names.includes(name);
       await players.load();
       const { id } = await api.submit({ task: "update", player: name });
-      go("home", { player: name, job: id, fresh: true });
+      form.show({ source: form.field("source").value });
+      go("home", { player: name, job: id, fresh: isNew });
     },
   );
   const file = find(form.element, "[type=file]", HTMLInputElement);
@@ -57,6 +49,7 @@ export function welcome(root) {
 
 export class Profile {
   #root = find(document, "#profile", HTMLElement);
+  #notes = find(document, "#repertoire-notes", HTMLElement);
   #name = "";
 
   /** @param {(fetches: boolean) => Promise<unknown>} onChange */
@@ -75,7 +68,8 @@ export class Profile {
       const side = input.getAttribute("data-repertoire") ?? "";
       onChoice(/** @type {HTMLInputElement} */ (input), ([file]) =>
         attempt(async () => {
-          await api.addPlayer({ name: this.#name, [side]: await api.upload(file) });
+          const { notes = [] } = await api.addPlayer({ name: this.#name, [side]: await api.upload(file) });
+          this.#notes.replaceChildren(notesOf(notes));
           await onChange(true);
         }),
       );
@@ -86,6 +80,18 @@ export class Profile {
       download: async ({ dataset: { side = "" } }) =>
         download(`${side}.pgn`, await api.file(api.route`players/${this.#name}/repertoires/${side}`)),
       audit: ({ dataset: { side } }) => go("audit", { source: "player", player: this.#name, side }),
+      clear: async ({ dataset: { side } }) => {
+        if (!(await ask("Remove this repertoire, with the changes that you made to it here?", "Remove"))) return;
+        await api.addPlayer({ name: this.#name, clear: [side] });
+        this.#notes.replaceChildren();
+        await onChange(false);
+      },
+      rename: async () => {
+        const rename = await ask("What should this player be called?", "Rename", this.#name);
+        if (!rename) return;
+        const { name } = await api.addPlayer({ name: this.#name, rename });
+        change("home", { player: name, job: "" });
+      },
       undrop: async () => {
         await api.beginDrill({ player: this.#name, undrop: true });
         await onChange(false);
@@ -110,6 +116,7 @@ export class Profile {
 
   /** @param {api.Player} player */
   show({ name, sources, uploads, repertoires, drills }) {
+    if (name !== this.#name) this.#notes.replaceChildren();
     this.#name = name;
     const files = uploads > 0 ? [`${uploads} uploaded ${uploads === 1 ? "file" : "files"}`] : [];
     const named = sources.map((source) =>

@@ -58,6 +58,7 @@ export class Spar {
     if (Object.keys(values).length === 0)
       return (change("spar", { side: "white", coach: true }), this.#form.show(address.values));
     if (cause !== "own") this.#form.show(values);
+    setText(find(this.#root, ".summary h2", HTMLElement), `Against a player rated ${this.#rating(values)}`);
     const { fen, moves, side, heard, coach } = values;
     const state = JSON.stringify([fen, moves, side, heard, coach]);
     if (state === this.#state) return;

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     app::{
-        sources::{Source, Sources},
+        sources::{Source, Sources, Whose},
         task::{Control, blocking, in_library},
         workbench::Workbench,
     },
@@ -25,7 +25,9 @@ use crate::{
 /// What is left empty stays as it is.
 #[derive(Default)]
 pub(crate) struct PlayerChange {
+    /// If it is empty, it is the name in nearly every one of the games.
     pub name: String,
+    pub new_name: Option<String>,
     pub games: Vec<Source>,
     /// The games are read beside the earlier sources, and not in their place.
     pub keeps_sources: bool,
@@ -52,10 +54,28 @@ pub(crate) enum Detail {
 }
 
 impl PlayerChange {
-    pub(crate) async fn apply(self, workbench: &Workbench, control: &Control) -> Result<Member> {
+    pub(crate) async fn apply(
+        mut self,
+        workbench: &Workbench,
+        control: &Control,
+    ) -> Result<Member> {
         let library = &workbench.library;
+        if self.name.is_empty() && !self.games.is_empty() {
+            let sources = Sources {
+                list: self.games.clone(),
+                assumptions: self.assumptions,
+                ..Sources::default()
+            };
+            let names = sources
+                .spellings_of(Whose::named(None, "as")?, workbench, control)
+                .await?;
+            self.name = names.into_iter().next().unwrap_or_default();
+        }
         let all = in_library(library, Library::players).await?;
         let known = all.into_iter().find(|one| one.is_called(&self.name));
+        if known.is_none() && self.new_name.is_some() {
+            super::find(library, Some(&self.name)).await?;
+        }
         let before = known
             .as_ref()
             .map(|one| one.profile.clone())
@@ -112,6 +132,7 @@ impl PlayerChange {
                     assumptions: places::assumptions(&profile),
                     ..Sources::default()
                 };
+                repertoires::doubt_side(&sources, side, workbench, control).await;
                 read.push((
                     side,
                     repertoires::copy_of(&sources, side, workbench, control).await?,
@@ -129,7 +150,11 @@ impl PlayerChange {
             ));
         }
         in_library(library, move |library| {
-            let player = library.change_player(&self.name, |stored| *stored = profile)?;
+            let mut player = library.change_player(&self.name, |stored| *stored = profile)?;
+            if let Some(name) = self.new_name {
+                library.rename_player(player.id, &name)?;
+                name.trim().clone_into(&mut player.name);
+            }
             for (side, detail) in [(Side::White, Detail::White), (Side::Black, Detail::Black)] {
                 if self.cleared.contains(&detail) {
                     library.remove_repertoire(player.id, side)?;

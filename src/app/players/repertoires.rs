@@ -5,6 +5,8 @@ use std::{
     sync::Arc,
 };
 
+use tracing::{instrument::WithSubscriber, subscriber::NoSubscriber};
+
 use super::places;
 use crate::{
     app::{
@@ -72,6 +74,29 @@ pub(super) async fn copy_of(
             .collect(),
         edits: Vec::new(),
     })
+}
+
+/// Says so if the file, by itself, would be taken for the other side's.
+pub(super) async fn doubt_side(
+    sources: &Sources,
+    side: Side,
+    workbench: &Workbench,
+    control: &Control,
+) {
+    let unheard = Control::default();
+    let by_itself = repertoire::read(sources, None, workbench, &unheard);
+    let shown = by_itself
+        .with_subscriber(NoSubscriber::new())
+        .await
+        .ok()
+        .and_then(|read| read.side());
+    if let Some(other) = shown.filter(|&shown| shown != side) {
+        control.notes.warn(format!(
+            "The repertoire that you gave for {} looks like one for {}.",
+            side.name(),
+            other.name()
+        ));
+    }
 }
 
 /// Reads the files again that have changed. Where one is gone or broken, the copy stands.
