@@ -129,8 +129,8 @@ fn a_line_that_breaks_off_in_a_trade_wins_nothing() {
         "e4 e5 Nf3 Nc6 Bb5",
         ("a6 Bxc6", Cp(-150)),
         ("Nf6", Cp(-20)),
-        "worsens the position",
-        &[Positional],
+        "is too slow, where Nf6 brings a piece out",
+        &[LosesTempo, Positional],
     );
 }
 
@@ -289,8 +289,8 @@ fn a_pawn_that_is_given_by_choice_is_no_reason() {
         "r1bq1rk1/pp3ppp/1bn5/4p3/3P4/2PB1Q2/P3NPPP/R1B2RK1 w",
         ("Qe4 g6", Cp(-90)),
         ("d5 e4 Qxe4 f5 Qa4 Ne5", Cp(97)),
-        "misses d5, which drives off the knight on c6",
-        &[MissedIdea, Positional],
+        "misses d5, which gets the passed pawn going",
+        &[PassedPawn, Positional],
     );
     check(
         "r1bq1rk1/pppnbp2/4pn2/3p2B1/2PP4/2NQP3/PP3PPP/R3KB1R b KQ",

@@ -124,7 +124,7 @@ test("a repertoire gains what was shown or played, and keeps it through a new au
   await click("#audit-view .own");
   await seen("#own-move");
   await drag("#own-move", "b1", "c3");
-  await shows("#audit-view .added", "Nc3");
+  await shows("#audit-view .addition", "Saved: 2. Nc3");
   const first = await browser.getCurrentUrl();
   await click("#audit-view [data-action=again]");
   await until(async () => (await browser.getCurrentUrl()) !== first);
