@@ -14,27 +14,21 @@ use super::{
     body::{Body, pgn_response},
     error::ApiError,
     games::{self, Games, WholeGame},
-    limits,
+    kept_edits::{GONE, KIND, files, found, save, written},
     query::LineQuery,
     registry::{Id, is_id},
-    sources::{self, Texts},
     state::{Caller, Daemon},
 };
 use crate::{
     app::{
         drafts::{Change, Draft},
-        sources::Sources,
-        task::{Control, blocking, in_library},
+        task::{blocking, in_library},
     },
     chess::pgn::{Branches, Game, write_game},
-    error::Error,
     library::{Library, Work, WorkState, content_id},
     note::Notes,
     text::excerpt,
 };
-
-pub(super) const KIND: &str = "edit";
-const GONE: ApiError = ApiError::Gone("this game or file has been deleted from the library");
 
 /// What an edit starts from: uploads, or else one game as it would be typed.
 #[derive(Deserialize, JsonSchema)]
@@ -87,56 +81,6 @@ pub(super) struct Which {
     game: Option<usize>,
     #[serde(default)]
     titles: bool,
-}
-
-pub(super) async fn load(daemon: &Daemon, id: &str) -> Result<Option<(Work, Draft)>, ApiError> {
-    let Some(mut work) = daemon.kept(id).await?.filter(|work| work.kind == KIND) else {
-        return Ok(None);
-    };
-    let draft = serde_json::from_value(work.request.take())
-        .map_err(|_| Error::Io("a kept edit is damaged".to_owned()))?;
-    Ok(Some((work, draft)))
-}
-
-pub(super) async fn found(daemon: &Daemon, id: &str) -> Result<(Work, Draft), ApiError> {
-    load(daemon, id)
-        .await?
-        .ok_or(if is_id(id) { GONE } else { ApiError::NotFound })
-}
-
-async fn files(daemon: &Daemon, draft: &Draft) -> Result<Sources, ApiError> {
-    for id in draft.input.iter().take(limits::SOURCES) {
-        daemon.uploads.recall(id, &daemon.shelf).await?;
-    }
-    sources::files(
-        "the file",
-        Some(Texts::Several(draft.input.clone())),
-        &daemon.uploads,
-        None,
-    )
-}
-
-/// As they came.
-pub(super) async fn in_files(daemon: &Daemon, draft: &Draft) -> Result<Vec<Game>, ApiError> {
-    games::whole(daemon, &files(daemon, draft).await?, &Control::default()).await
-}
-
-/// All its games as PGN. `None` if there is no such edit.
-pub(super) async fn written(daemon: &Daemon, id: &str) -> Result<Option<String>, ApiError> {
-    let Some((_, draft)) = load(daemon, id).await? else {
-        return Ok(None);
-    };
-    let games = in_files(daemon, &draft).await?;
-    Ok(Some(blocking(move || draft.written(games)).await?))
-}
-
-/// Says false if another request has saved it since it was loaded.
-pub(super) async fn save(daemon: &Daemon, mut work: Work, draft: &Draft) -> Result<bool, ApiError> {
-    let id = work.id.clone();
-    work.request = serde_json::to_value(draft).expect("a draft has only plain keys");
-    let is_saved = in_library(&daemon.shelf, move |library| library.save_work(&work, &[])).await?;
-    daemon.uploads.forget(&id);
-    Ok(is_saved)
 }
 
 async fn begin_as(caller: &Caller, id: &str, origin: &Origin) -> Result<(), ApiError> {

@@ -8,18 +8,15 @@ use shakmaty::Position;
 use super::{
     body::pgn_response,
     error::ApiError,
+    kept_edits::whole,
     limits,
     named_files::WithFiles,
     query::LineQuery,
     sources::{self, Texts},
-    state::{Caller, Daemon},
+    state::Caller,
 };
 use crate::{
-    app::{
-        repertoire,
-        sources::{Found, Sources},
-        task::Control,
-    },
+    app::sources::{Found, Sources},
     chess::{
         line::Line,
         pgn::{self, Game},
@@ -159,21 +156,6 @@ pub(super) async fn list(
         game,
         control.notes,
     ))
-}
-
-/// Every game, to be written again.
-pub(super) async fn whole(
-    daemon: &Daemon,
-    sources: &Sources,
-    control: &Control,
-) -> Result<Vec<Game>, ApiError> {
-    let files = repertoire::files(sources, &daemon.engines.workbench, control).await?;
-    match control.notes.faults_listed().first() {
-        Some(fault) => Err(ApiError::BadRequest(format!(
-            "a part of the file would be lost: {fault}"
-        ))),
-        None => Ok(files.into_games()),
-    }
 }
 
 pub(super) async fn games(

@@ -14,6 +14,7 @@ mod error;
 mod games;
 mod guard;
 mod jobs;
+mod kept_edits;
 mod limits;
 mod listener;
 mod metrics;

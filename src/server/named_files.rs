@@ -6,7 +6,7 @@ use axum::extract::{FromRequest, Request};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{body, edits, error::ApiError, limits, registry::is_id, state::Daemon};
+use super::{body, error::ApiError, kept_edits, limits, registry::is_id, state::Daemon};
 
 /// The request, and its JSON for whoever wants to keep it.
 pub(super) struct WithFiles<T>(pub T, pub Value);
@@ -45,7 +45,7 @@ async fn recall(daemon: &Daemon, request: &Value) -> Result<(), ApiError> {
     });
     for id in Vec::from_iter(texts.filter_map(Value::as_str).filter(|text| is_id(text))) {
         if !daemon.uploads.recall(id, &daemon.shelf).await?
-            && let Some(pgn) = edits::written(daemon, id).await?
+            && let Some(pgn) = kept_edits::written(daemon, id).await?
         {
             daemon.uploads.put(id, pgn.as_bytes())?;
         }

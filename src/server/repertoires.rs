@@ -12,9 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     body::{Body, pgn_response},
-    edits,
     error::ApiError,
-    players,
+    kept_edits, players,
     registry::Id,
     state::Daemon,
 };
@@ -128,7 +127,7 @@ pub(super) async fn of_edit(
     State(daemon): State<Arc<Daemon>>,
     Id(id): Id,
 ) -> Result<Json<Additions>, ApiError> {
-    let (_, draft) = edits::found(&daemon, &id).await?;
+    let (_, draft) = kept_edits::found(&daemon, &id).await?;
     Ok(Json(Additions::of(|side| Ok(draft.edits(side).to_vec()))?))
 }
 
@@ -139,10 +138,13 @@ pub(super) async fn change_edits(
 ) -> Result<Json<Additions>, ApiError> {
     let wish = Arc::new(wish.read()?);
     loop {
-        let (work, mut draft) = edits::found(&daemon, &id).await?;
-        let (games, wish) = (edits::in_files(&daemon, &draft).await?, Arc::clone(&wish));
+        let (work, mut draft) = kept_edits::found(&daemon, &id).await?;
+        let (games, wish) = (
+            kept_edits::in_files(&daemon, &draft).await?,
+            Arc::clone(&wish),
+        );
         let draft = blocking(move || draft.grant(&wish, games).map(|()| draft)).await?;
-        if edits::save(&daemon, work, &draft).await? {
+        if kept_edits::save(&daemon, work, &draft).await? {
             return of_edit(State(daemon), Id(id)).await;
         }
     }

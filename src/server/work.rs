@@ -61,7 +61,7 @@ impl From<Work> for Listed {
             request,
             ..
         } = work;
-        let request = if kind == super::edits::KIND {
+        let request = if kind == super::kept_edits::KIND {
             Value::Null
         } else {
             request

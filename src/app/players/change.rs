@@ -20,6 +20,7 @@ use crate::{
     human::scale::Rating,
     input::{Assumptions, filters::Filters},
     library::{Library, Member, Profile, content_id, fingerprint},
+    text::excerpt,
 };
 
 /// What is left empty stays as it is.
@@ -74,7 +75,10 @@ impl PlayerChange {
         let all = in_library(library, Library::players).await?;
         let known = all.into_iter().find(|one| one.is_called(&self.name));
         if known.is_none() && self.new_name.is_some() {
-            super::find(library, Some(&self.name)).await?;
+            refuse!(
+                "the library has no player called \"{}\"",
+                excerpt(&self.name)
+            );
         }
         let before = known
             .as_ref()

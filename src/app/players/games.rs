@@ -10,7 +10,6 @@ use chrono::DateTime;
 use super::places::{Identification, Place};
 use crate::{
     app::{
-        review::USUAL_GAMES,
         sources::PersonsGame,
         stored,
         task::{Control, in_library},
@@ -20,6 +19,7 @@ use crate::{
     error::{Error, Result},
     input::{Day, filters::Filters, identity::UNREPEATED_PLIES, unusual::Interest},
     library::{Arrivals, GameFacts, GameMoves, Member, StoredGame, now},
+    study::review::USUAL_GAMES,
 };
 
 /// A site lists a game by its start, and a daily game may end so many seconds after that.

@@ -6,7 +6,7 @@ use shakmaty::Chess;
 
 use super::{repertoires, reviews};
 use crate::{
-    app::{review::USUAL_GAMES, stored},
+    app::stored,
     chess::{
         fen,
         line::Line,
@@ -18,7 +18,7 @@ use crate::{
         departures::{Departures, Encounter, Repertoires},
         drill::{Appetite, Deck, Item, Queue, Schedule, epd},
         overview::{Habit, Overview, Relapse, Retention, ReviewedTotals},
-        review::Review,
+        review::{Review, USUAL_GAMES},
     },
 };
 

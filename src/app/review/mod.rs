@@ -5,8 +5,8 @@ mod selection;
 
 use std::collections::HashMap;
 
+pub(super) use self::peers::Peers;
 use self::selection::ChosenGames;
-pub(super) use self::{peers::Peers, selection::USUAL_GAMES};
 use super::{
     options::Options,
     players::{self, repertoires, reviews},
@@ -26,7 +26,7 @@ use crate::{
     study::{
         departures::{Departures, Repertoires},
         explorer::Explorer,
-        review::{PlayedGame, ReviewedGame, Reviewer},
+        review::{PlayedGame, ReviewedGame, Reviewer, USUAL_GAMES},
     },
 };
 

@@ -1,7 +1,5 @@
 //! The games of a review, each with the peers that it is compared with.
 
-use std::num::NonZeroU32;
-
 use super::peers::Peers;
 use crate::{
     app::{
@@ -18,7 +16,6 @@ use crate::{
     study::review::PlayedGame,
 };
 
-pub(in crate::app) const USUAL_GAMES: NonZeroU32 = NonZeroU32::new(100).unwrap();
 /// A review holds its games whole, to write them again, so their variations and comments are bounded.
 const ITEMS_OF_A_LONG_GAME: usize = 2_000;
 const MOST_EXCESS_ITEMS: usize = 1_000_000;

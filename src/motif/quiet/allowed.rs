@@ -2,7 +2,11 @@
 
 use shakmaty::{Position, Role, Square};
 
-use super::{Case, Finding, aim, king};
+use super::{
+    aim,
+    case::{Case, Finding},
+    king,
+};
 use crate::motif::{
     evidence::passed,
     material::{MOST_FOR_A_PAWN, exchange, takings},

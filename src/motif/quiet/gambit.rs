@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, Position, Role};
 
-use super::{Case, trade::lead};
+use super::{case::Case, trade::lead};
 use crate::{
     chess::openings::Opening,
     motif::{

@@ -2,7 +2,10 @@
 
 use shakmaty::{Bitboard, Board, Chess, Color, Position, Role, Square, attacks};
 
-use super::{Case, Finding, aim};
+use super::{
+    aim,
+    case::{Case, Finding},
+};
 use crate::motif::{reason::Theme, sequence::Sequence, wording};
 
 /// In the units of `danger`: about a queen and a rook that bear on a king.

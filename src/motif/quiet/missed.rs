@@ -2,7 +2,11 @@
 
 use shakmaty::{Position, Role};
 
-use super::{Case, Finding, aim, king};
+use super::{
+    aim,
+    case::{Case, Finding},
+    king,
+};
 use crate::motif::{material::exchange, reason::Theme, wording};
 
 pub(super) fn attack_on_the_king(case: &Case) -> Option<Finding> {

@@ -6,6 +6,7 @@
 
 mod aim;
 mod allowed;
+mod case;
 mod gambit;
 mod king;
 mod missed;
@@ -14,33 +15,16 @@ mod pieces;
 mod principles;
 mod trade;
 
-use shakmaty::{Chess, Color, Move, Position};
+use shakmaty::Chess;
 
-pub(super) use self::gambit::gambit;
+use self::case::Finding;
+pub(super) use self::{case::Case, gambit::gambit};
 use super::{
-    evidence::{Evidence, passed},
+    evidence::passed,
     material::takings,
     reason::{Reason, Theme},
     sequence::Sequence,
 };
-
-/// A mistake, with its two lines.
-pub(super) struct Case<'a> {
-    pub played: Move,
-    /// The opponent's line after it, and the line of the best move.
-    pub refutation: &'a Sequence,
-    pub better: &'a Sequence,
-    /// In centipawns for the mover: after the best move, and after this one.
-    pub best_score: i32,
-    pub score: i32,
-    pub evidence: &'a Evidence,
-}
-
-struct Finding {
-    weight: f64,
-    theme: Theme,
-    text: String,
-}
 
 const WEIGHT_OF_A_PAWN: f64 = 2.0;
 const RULES: [fn(&Case) -> Option<Finding>; 20] = [
@@ -65,16 +49,6 @@ const RULES: [fn(&Case) -> Option<Finding>; 20] = [
     trade::bad_trade,
     trade::missed_trade,
 ];
-
-impl Finding {
-    fn new(weight: f64, theme: Theme, text: String) -> Option<Self> {
-        Some(Self {
-            weight,
-            theme,
-            text,
-        })
-    }
-}
 
 impl Case<'_> {
     /// `None` is an honest "no simple reason". `pawn` is what the lines say of a single pawn, which
@@ -108,53 +82,5 @@ impl Case<'_> {
             after_quiet(self.better),
         ];
         positions.into_iter().flatten().collect()
-    }
-
-    fn loss(&self) -> i32 {
-        self.best_score - self.score
-    }
-
-    fn before(&self) -> &Chess {
-        self.better.before(0)
-    }
-
-    fn after(&self) -> &Chess {
-        self.refutation.before(0)
-    }
-
-    fn us(&self) -> Color {
-        self.before().turn()
-    }
-
-    fn best(&self) -> Move {
-        self.better.moves[0]
-    }
-
-    fn reply(&self) -> Option<Move> {
-        self.refutation.moves.first().copied()
-    }
-
-    /// The reply, unless the opponent plays that after the best move too.
-    fn own_reply(&self) -> Option<Move> {
-        self.reply()
-            .filter(|reply| self.better.moves.get(1) != Some(reply))
-    }
-
-    /// The positions so many plies from before the move, in the refutation and in the better line.
-    fn ends(&self, plies: usize) -> [&Chess; 2] {
-        [
-            self.refutation
-                .before((plies - 1).min(self.refutation.moves.len())),
-            self.better.before(plies.min(self.better.moves.len())),
-        ]
-    }
-
-    /// A player who stood better has more likely missed something, and one who stood worse allowed it.
-    fn weight_of_a_miss(&self, weight: f64) -> f64 {
-        match (self.best_score, self.score) {
-            (150.., -100..) => 1.25 * weight,
-            (..-50, _) => 0.8 * weight,
-            _ => weight,
-        }
     }
 }

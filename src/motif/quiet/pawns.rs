@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Chess, Color, File, Position, Rank, Role, Square};
 
-use super::{Case, Finding};
+use super::case::{Case, Finding};
 use crate::motif::{reason::Theme, sequence::Sequence};
 
 /// In centipawns. A loss that is larger is about more than a weak pawn.

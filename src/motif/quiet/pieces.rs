@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, File, Position, Role, Square, attacks};
 
-use super::{Case, Finding};
+use super::case::{Case, Finding};
 use crate::motif::{material::points, reason::Theme, tactics::attackers, wording};
 
 /// In centipawns. A move that loses more has seldom only lost time.

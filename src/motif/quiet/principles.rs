@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Color, Move, Position, Rank, Role, Square};
 
-use super::{Case, Finding};
+use super::case::{Case, Finding};
 use crate::motif::{evidence::passed, reason::Theme, tactics};
 
 /// After this move, a piece that stands at home is no longer simply undeveloped.

@@ -2,7 +2,11 @@
 
 use shakmaty::{Chess, Color, Move, Piece, Position, Role, Square};
 
-use super::{Case, Finding, king, pieces::mobility};
+use super::{
+    case::{Case, Finding},
+    king,
+    pieces::mobility,
+};
 use crate::motif::{material::points, reason::Theme, wording};
 
 /// Two pieces of one worth that come off the board.

@@ -5,7 +5,7 @@ use shakmaty::Position;
 
 use std::collections::HashSet;
 
-use super::News;
+use super::news::News;
 use crate::{
     chess::{fen, notation, pgn::Game, side::Side},
     metric::classify::Class,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::{Updated, document::day};
+use super::{document::day, news::Updated};
 use crate::{
     chess::{side::BySide, time_control::Speed},
     engine::evaluator::Work,

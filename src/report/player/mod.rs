@@ -2,36 +2,19 @@
 
 mod document;
 mod json;
+mod news;
 
 #[cfg(feature = "server")]
 pub(crate) use self::json::{PlayerReport, UpdateReport};
+pub(crate) use self::news::{News, Updated};
 use super::{
     document::Document,
     format::Report,
     json::{line, line_with_notes},
 };
-use crate::{
-    engine::evaluator::Work,
-    library::ErrorTotals,
-    study::{departures::Departures, overview::Overview},
-};
+use crate::study::overview::Overview;
 
 pub(crate) struct Everyone(pub Vec<Overview>);
-
-pub(crate) struct Updated {
-    pub players: Vec<News>,
-    pub work: Work,
-}
-
-/// What an update has done for one player.
-pub(crate) struct News {
-    pub overview: Overview,
-    pub new_games: usize,
-    /// Of the games that it reviewed, which may have been fetched earlier.
-    pub reviewed: Vec<ErrorTotals>,
-    /// In the games that were waiting for a review.
-    pub departures: Departures,
-}
 
 impl Report for Overview {
     fn document(&self) -> Document {

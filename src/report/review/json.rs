@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{report::Reviewed, wording};
+use super::wording;
 use crate::{
     analysis::Miss,
     chess::{continuation, side::Side},
@@ -14,7 +14,10 @@ use crate::{
         departures::DepartureReport,
         position::{MistakeReport, OpeningReport, SCHEMA},
     },
-    study::review::{Advice, Comparison, Place, Recurrence, Review, Topic},
+    study::{
+        departures::Departures,
+        review::{Advice, Comparison, Place, Recurrence, Review, Topic},
+    },
 };
 
 #[derive(Serialize)]
@@ -127,12 +130,12 @@ struct GameErrors {
 }
 
 impl ReviewReport {
-    pub(super) fn new(reviewed: &Reviewed, notes: &[String]) -> Self {
-        let Reviewed {
-            review,
-            left_out,
-            departures,
-        } = reviewed;
+    pub(super) fn new(
+        review: &Review,
+        left_out: &LeftOut,
+        departures: Option<&Departures>,
+        notes: &[String],
+    ) -> Self {
         let compared = |all: Vec<Comparison>| {
             all.iter()
                 .map(|one| AgainstPeers::new(one, review))
@@ -165,7 +168,7 @@ impl ReviewReport {
             moves: review.moves(),
             complete: review.unfinished == 0,
             left_out: *left_out,
-            departures: departures.as_ref().map(DepartureReport::all),
+            departures: departures.map(DepartureReport::all),
             notes: notes.to_vec(),
             errors: AgainstPeers::new(&review.compare(Topic::All), review),
             periods: compared(review.periods()),

@@ -41,7 +41,12 @@ impl Report for Reviewed {
     }
 
     fn json(&self, notes: &[String]) -> String {
-        json::line(&ReviewReport::new(self, notes))
+        json::line(&ReviewReport::new(
+            &self.review,
+            &self.left_out,
+            self.departures.as_ref(),
+            notes,
+        ))
     }
 
     fn pgn(&self, _: &[String]) -> Vec<Game> {

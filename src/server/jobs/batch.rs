@@ -8,8 +8,8 @@ use std::{
 use futures_util::{StreamExt, stream};
 
 use super::{
+    ending::{self, Started},
     job::Job,
-    keeping::{self, Started},
     query::BatchQuery,
     result::JobResult,
 };
@@ -99,7 +99,7 @@ async fn run(
     analyser: Option<Analyser>,
     mut sink: Publisher,
     control: Control,
-) -> keeping::Ending {
+) -> ending::Ending {
     let job = Arc::clone(&sink.job);
     let plans = match input {
         Input::Read(plans) => Ok(plans),
@@ -116,7 +116,7 @@ async fn run(
                 .await;
             let bytes = sink.plan_bytes + sink.recording.bytes();
             let result = JobResult::Batch(Box::new(sink.recording));
-            keeping::Ending {
+            ending::Ending {
                 result,
                 bytes,
                 failure: ending.err(),

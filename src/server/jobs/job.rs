@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{json, value::RawValue};
 use tokio::sync::watch;
 
-use super::{keeping::Status, result::JobResult};
+use super::{ending::Status, result::JobResult};
 use crate::{
     app::task::{Control, Progress},
     engine::evaluator::Client,

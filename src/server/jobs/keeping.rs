@@ -2,12 +2,9 @@
 
 use std::sync::Arc;
 
-use futures_util::future::BoxFuture;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-
 use super::{
     batch,
+    ending::Status,
     job::Job,
     query::JobQuery,
     result::{JobResult, ResultFormat},
@@ -16,44 +13,12 @@ use super::{
 use crate::{
     app::task::in_library,
     engine::evaluator::Client,
-    library::{Library, MadeBy, Work, WorkState},
+    library::{Library, Work, WorkState},
     server::{error::ApiError, named_files, state::Daemon},
 };
 
 /// These are forgotten when they end: a batch's results are large, and an update's are in the library anyway.
 const PASSING: [&str; 2] = ["batch", "update"];
-
-/// The work of a job that has been checked.
-pub(super) type Started = BoxFuture<'static, Ending>;
-
-pub(super) struct Ending {
-    pub result: JobResult,
-    /// What the result takes in memory, beyond the events.
-    pub bytes: usize,
-    pub failure: Option<ApiError>,
-    pub made_by: Option<MadeBy>,
-}
-
-/// What the library has of a job's events.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct Status {
-    pub done: usize,
-    pub total: usize,
-    pub warnings: Vec<Value>,
-    pub errors: Vec<Value>,
-}
-
-impl From<ApiError> for Ending {
-    fn from(error: ApiError) -> Self {
-        Self {
-            result: JobResult::Failed(error.clone()),
-            bytes: 0,
-            failure: Some(error),
-            made_by: None,
-        }
-    }
-}
 
 /// `work` has the job's id and its request.
 pub(super) async fn begin(
@@ -177,7 +142,7 @@ pub(super) async fn find(daemon: &Arc<Daemon>, id: &str) -> Result<Arc<Job>, Api
 }
 
 fn is_a_job(work: &Work) -> bool {
-    ![crate::server::edits::KIND, crate::server::drills::KIND].contains(&&*work.kind)
+    ![crate::server::kept_edits::KIND, crate::server::drills::KIND].contains(&&*work.kind)
 }
 
 /// Takes up the jobs that were running when the daemon last ended.

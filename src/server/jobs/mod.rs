@@ -1,6 +1,7 @@
 //! Long work: the routes under `/v1/jobs`.
 
 mod batch;
+mod ending;
 pub(super) mod job;
 pub(super) mod keeping;
 pub(super) mod query;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
+    ending::{Ending, Started},
     job::Job,
-    keeping::{Ending, Started},
     query::{AuditQuery, CompareQuery, FindQuery, PrepareQuery, ReviewQuery, UpdateQuery},
     result::JobResult,
 };

@@ -16,6 +16,7 @@ pub(crate) use self::{
     comparison::Comparison,
     findings::{Place, Recurrence, Review},
     game::{Moment, PlayedGame, ReviewedGame, ReviewedMove},
+    parameters::USUAL_GAMES,
     reviewer::Reviewer,
     topic::{Kind, Phase, Standing, TimeLeft, Topic},
 };

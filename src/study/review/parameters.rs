@@ -1,5 +1,10 @@
 //! The numbers that steer a review, and why they are what they are.
 
+use std::num::NonZeroU32;
+
+/// So many of a player's latest games are reviewed, unless they ask for others.
+pub(crate) const USUAL_GAMES: NonZeroU32 = NonZeroU32::new(100).unwrap();
+
 pub(crate) struct Parameters {
     // Which moves get a close look.
     /// Every move is first looked at to this depth.
