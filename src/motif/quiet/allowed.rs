@@ -39,17 +39,23 @@ fn falls_anyway(case: &Case, square: Square) -> bool {
 }
 
 pub(super) fn lost_piece(case: &Case) -> Option<Finding> {
-    let (line, reply) = (case.refutation, case.reply()?);
-    let is_lost = takings(reply) > 1
-        && line.balance(2) >= SERIOUS
-        && lasts(line, 0, 1)
-        && !falls_anyway(case, reply.to());
-    if !is_lost || case.better.balance(LASTING_PLIES) <= -SERIOUS {
+    let line = case.refutation;
+    let is_lost = |&ply: &usize| {
+        let capture = line.moves[ply];
+        takings(capture) > 1
+            && line.is_forcing_up_to(ply)
+            && line.balance(ply + 2) >= SERIOUS
+            && lasts(line, ply, 1)
+            && !line.takes_an_offer(ply)
+            && !falls_anyway(case, capture.to())
+    };
+    let ply = line.attacks().take(2).find(is_lost)?;
+    if case.better.balance(LASTING_PLIES + ply) <= -SERIOUS {
         return None;
     }
     let gain = Gain {
-        points: line.balance(2),
-        ply: 0,
+        points: line.balance(ply + 2),
+        ply,
     };
     Finding::new(3.0, Theme::HangsPiece, wording::plain_loss(line, gain))
 }

@@ -26,7 +26,12 @@ pub(super) fn slow_development(case: &Case) -> Option<Finding> {
         return Finding::new(1.15, Theme::KingSafety, text);
     }
     let is_early = case.before().fullmoves().get() <= LAST_MOVE_OF_DEVELOPMENT;
-    if !is_early || !brings_out(best) || brings_out(played) || played.is_capture() {
+    if !is_early
+        || !brings_out(best)
+        || brings_out(played)
+        || played.is_capture()
+        || case.after().is_check()
+    {
         return None;
     }
     let text = format!("is too slow, where {san} brings a piece out");
