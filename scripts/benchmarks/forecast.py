@@ -1,7 +1,8 @@
 """The forecast against Lichess's evaluations of real games.
 
 `lines` ranks common lines, `levels` compares expected with observed mistakes, and `fit` writes the
-mistakes of a usual game into src/study/forecast/usual.in. Other flags go to `compare`.
+mistakes of a usual game into src/study/forecast/usual.in. `level` writes level.in beside it, from
+games that `levels` does not use. Other flags go to `compare`.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from statistics import fmean, median, stdev
 from typing import Any
 
@@ -31,6 +33,7 @@ LEAST_GAMES, MOST_CENTIPAWNS = 40, 150
 RATING = 1500
 KNOTS = (0, 2, 4, 6, 9, 12, 16, 20, 26, 34, 44, 60, 80, 120)
 BANDS = ((700, 1299), (1300, 1699), (1700, 2700))
+FITTED_BANDS = ((700, 1199), (1200, 1549), (1550, 1899), (1900, 2700))
 LEVEL_PLIES = (6, 20, 40)
 RESAMPLES = 1000
 
@@ -196,6 +199,26 @@ def played_on(starts: Sequence[Game], plies: int, count: int) -> list[Any]:
     return [json.loads(answer) for answer in answers.splitlines()]
 
 
+def fit_level(arguments: argparse.Namespace) -> None:
+    """To the mistakes of whole bands of rating at a few plies, and so to no single line."""
+    among = [game for game in evaluated() if game.part != "test"]
+    random.Random(games.SEED).shuffle(among)
+    terms, logarithms = [], []
+    for plies, (low, high) in product(LEVEL_PLIES, FITTED_BANDS):
+        band = [one for one in among if low <= rating_of(one) <= high and len(one.evals) > plies]
+        # The network has learned the other games' openings.
+        unseen = [one for one in band if one.part == "correction"][: arguments.starts]
+        answers = played_on(unseen, plies, arguments.games)
+        expected = fmean(answer["mistakes"] / answer["level"] for answer in answers)
+        observed = fmean(mistakes(game, plies) for game in band)
+        print(f"ply {plies}, rated {low} to {high}: {observed:.2f} for {expected:.2f}", flush=True)
+        terms.append(np.mean([answer["terms"] for answer in answers], axis=0))
+        logarithms.append(math.log(observed / expected))
+    weights = np.linalg.lstsq(np.array(terms), np.array(logarithms))[0]
+    text = "".join(f"    {weight:.3f},\n" for weight in weights)
+    (lab.ROOT / "src/study/forecast/level.in").write_text(f"[\n{text}]\n")
+
+
 def compare_levels(arguments: argparse.Namespace) -> None:
     """Mistakes are observed in all held-out games, and forecast from a sample of them."""
     held_out = [game for game in evaluated() if game.part == "test"]
@@ -232,7 +255,7 @@ def compare_levels(arguments: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench forecast", description=__doc__)
-    parser.add_argument("part", nargs="?", choices=["lines", "levels", "fit"])
+    parser.add_argument("part", nargs="?", choices=["lines", "levels", "fit", "level"])
     parser.add_argument(
         "--plies", type=int, nargs="+", default=[6, 8, 10], help="the lines' lengths"
     )
@@ -247,6 +270,8 @@ def main() -> None:
     arguments, flags = parser.parse_known_args()
     if arguments.part == "fit":
         fit()
+    if arguments.part == "level":
+        fit_level(arguments)
     if arguments.part in (None, "lines"):
         rank_lines(arguments, flags)
     if arguments.part in (None, "levels"):

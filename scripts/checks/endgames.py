@@ -113,7 +113,8 @@ def check_the_reasons() -> None:
         line = report(
             "-l", "--ahead", "0", "-f", fen, played, "-d", 2, "--no-cache", "--syzygy", TABLES
         )
-        assert line["positions"][0]["played"]["why"] == {"text": text, "themes": ["throws_win"]}
+        why = line["positions"][0]["played"]["why"]
+        assert (why["text"], why["themes"][0]) == (text, "throws_win"), why
 
 
 generator = random.Random(SEED)

@@ -23,6 +23,6 @@ pub(crate) fn logit(chance: f64) -> f64 {
 }
 
 /// The sum of each term times its weight. Terms beyond the last weight do not count.
-pub(super) fn weighed(terms: &[f64], weights: &[f64]) -> f64 {
+pub(crate) fn weighed(terms: &[f64], weights: &[f64]) -> f64 {
     std::iter::zip(terms, weights).map(|(a, b)| a * b).sum()
 }

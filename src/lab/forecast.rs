@@ -10,10 +10,16 @@ use crate::{
     analysis::{Effort, Requester, settings},
     app::{Options, Workbench},
     chess::line::Line,
-    study::{explorer::Explorer, forecast::Games},
+    study::{
+        explorer::Explorer,
+        forecast::{Games, level},
+    },
 };
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// The search of the start gives only the winning chance, and at the full depth would cost more than the games.
+const START_DEPTH: u8 = 10;
 
 #[derive(Deserialize)]
 struct Question {
@@ -30,15 +36,20 @@ async fn answer(
 ) -> Result<Value> {
     let question: Question = serde_json::from_str(question)?;
     let state = Line::parse(&question.moves)?.end();
-    let analyser = explorer.analyser.with_effort(Effort::PLAYED_MOVES);
+    let analyser = explorer
+        .analyser
+        .with_effort(Effort::PLAYED_MOVES.up_to(START_DEPTH));
     let start = analyser
         .analyse(&state, &[], &Requester::default(), 0)
         .await?;
     let player = settings::player(question.rating, Some(question.clock))?;
+    let terms = level::terms(state.position(), &player, plies);
     let mut games = Games::new(explorer, state, player, plies);
     games.play_round(count).await?;
     Ok(json!({
         "mistakes": games.total(),
+        "terms": terms,
+        "level": level::of(&terms),
         "now": start.white_chance(),
         "then": games.chance_after(&start),
     }))

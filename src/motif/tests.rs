@@ -407,6 +407,24 @@ fn a_reason_says_nothing_that_the_board_denies() {
             ("Rd7 Nxg3 fxg3 g5", -98),
             "trades",
         ),
+        (
+            "r2qkbnr/pp4pp/2n5/3pN3/5B2/3Q4/PPP2PPP/RN3RK1 b kq",
+            ("Bd6 Nf7 Kxf7 Qxd5 Ke7 Re1 Be5", -365),
+            ("Nf6 Qg3", -225),
+            "checks",
+        ),
+        (
+            "5r2/5k2/2p5/6Rp/8/1PP2p1P/RP3rPK/8 b",
+            ("fxg2 Rxg2 Rf1 Ra5 Re8 Rxh5 Ree1 b4 Ke6", -304),
+            ("Rd2 Kg1 Ke7 gxf3 Rxf3", -57),
+            "on h5",
+        ),
+        (
+            "rn2k1nB/3p1p1p/2p1pQ2/8/pqB1N3/b3P3/5PPP/2R2RK1 w q",
+            ("Rb1 Nxf6 Nxf6 Kd8 Rxb4 Bxb4 Nxh7 d5 Bd3", 178),
+            ("Qg7 d5 Qxg8 Qf8", 614),
+            "queen",
+        ),
     ] {
         let reason = reason(start, (played.0, Cp(played.1)), (best.0, Cp(best.1)));
         assert!(!reason.text.contains(text), "{start}: {}", reason.text);

@@ -184,7 +184,15 @@ fn spoils(line: &Sequence, gain: Gain) -> String {
     let recaptures = line.moves[gain.ply..]
         .iter()
         .take_while(|next| next.to() == square);
-    let plies = (gain.ply + recaptures.count()).max(gain.ply + 2);
+    let mut plies = (gain.ply + recaptures.count()).max(gain.ply + 2);
+    // A recapture with check may let the defender take as much again elsewhere.
+    let takes_too = line
+        .moves
+        .get(plies + 1)
+        .is_some_and(|&next| takings(next) > 1);
+    if plies % 2 == 0 && takes_too && line.before(plies).is_check() {
+        plies += 3;
+    }
     // A queen that is made only to be taken was a pawn.
     if line
         .moves

@@ -65,7 +65,7 @@ fn pawn_won_at(case: &Case) -> Option<usize> {
     let line = case.refutation;
     // Where both moves take something, the count starts after that.
     let start = -takings(case.played).min(takings(case.best()));
-    let ply = line.attacks().take(3).find(|&ply| {
+    let ply = line.attacks().take(2).find(|&ply| {
         let capture = line.moves[ply];
         capture.capture() == Some(Role::Pawn)
             && !capture.is_en_passant()
@@ -170,7 +170,7 @@ pub(super) fn strong_reply(case: &Case) -> Option<Finding> {
             1.4,
             format!("allows the combination {}", wording::moves(line, 3)),
         ),
-        _ if king::checks(line) >= 2 && !line.is_taken_back(0) => {
+        _ if line.after(0).is_check() && king::checks(line) >= 2 && !line.is_taken_back(0) => {
             (0.9, format!("allows a run of checks, starting with {san}"))
         }
         _ => return None,

@@ -10,7 +10,7 @@ use futures_util::TryStreamExt;
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use shakmaty::{Move, zobrist::Zobrist64};
 
-use super::parameters::FORECAST;
+use super::{level, parameters::FORECAST};
 use crate::{
     analysis::{Analyser, Analysis, Effort, Risk},
     chess::{
@@ -40,6 +40,8 @@ pub(crate) struct Games<'a> {
     start: GameState,
     player: Player,
     plies: usize,
+    /// What each risk is multiplied by.
+    level: f64,
     pub(super) graph: Graph,
     /// For each likely move of a position: the risk that it leaves the opponent, by the network alone.
     risks_in_store: HashMap<Zobrist64, MoveChances>,
@@ -81,6 +83,7 @@ impl<'a> Games<'a> {
         Self {
             explorer,
             analyser,
+            level: level::of(&level::terms(start.position(), &player, plies)),
             start,
             player,
             plies,
@@ -122,7 +125,12 @@ impl<'a> Games<'a> {
                         + GOLDEN_RATIO * (self.played.len() + index) as f64)
                         .fract();
                     let in_store = self.risks_in_store.get(&key).filter(|_| !is_last);
-                    game.play(&node.analysis, in_store.map_or(&[], Vec::as_slice), draw);
+                    game.play(
+                        &node.analysis,
+                        in_store.map_or(&[], Vec::as_slice),
+                        draw,
+                        self.level,
+                    );
                 }
             }
         }
@@ -232,15 +240,16 @@ impl Game {
     }
 
     /// `draw`, from 0 to 1, picks the move. A game that is over stays as it is.
-    fn play(&mut self, analysis: &Analysis, in_store: &[(Move, f64)], draw: f64) {
+    fn play(&mut self, analysis: &Analysis, in_store: &[(Move, f64)], draw: f64, level: f64) {
         let Some(risk) = analysis.risk.as_ref().filter(|_| self.state.choices() > 0) else {
             return;
         };
         let side = analysis.turn();
         let played = pick(analysis, risk, draw);
-        *self.mistakes.get_mut(side) += risk.blunder;
+        *self.mistakes.get_mut(side) += level * risk.blunder;
         // The luck of the draw averages to nothing, so taking it out adds no bias.
-        *self.mistakes.get_mut(side.other()) -= FORECAST.luck_weight * luck(risk, in_store, played);
+        *self.mistakes.get_mut(side.other()) -=
+            level * FORECAST.luck_weight * luck(risk, in_store, played);
 
         // The same for the winning chance: it falls by the expected loss in place of the drawn one.
         let losses = Vec::from_iter(

@@ -3,6 +3,7 @@
 
 mod critical;
 mod games;
+pub(crate) mod level;
 mod parameters;
 #[cfg(test)]
 mod tests;

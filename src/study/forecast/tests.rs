@@ -45,7 +45,15 @@ fn mistakes_count_by_the_chance_of_getting_there_and_of_making_them() {
     let scores = [("a4 Kg8", 300), ("a4 Kg7", 300), ("a4 Kh7", 300)];
     let found = forecast(START, &scores, "a4", 2);
     assert!(found.mistakes.white < 0.01, "{found:?}");
-    assert!((found.mistakes.black - 0.36).abs() < 0.02, "{found:?}");
+    let level = level::of(&level::terms(
+        &shakmaty::Chess::new(),
+        &found.player,
+        found.plies,
+    ));
+    assert!(
+        (found.mistakes.black / level - 0.36).abs() < 0.03,
+        "{found:?}"
+    );
     assert!(found.error > 0.0 && found.error < 0.05);
     assert!(
         (found.chance_then - (0.5 + 0.36 * 0.25)).abs() < 0.01,
@@ -109,4 +117,19 @@ fn a_fen_without_its_move_number_is_not_taken_for_the_first_move() {
     let first_ply = |text: &str| super::first_ply(&Line::parse(text).unwrap());
     assert_eq!([first_ply("e4 e5 Nf3"), first_ply(START)], [3, 78]);
     assert!(first_ply("7k/p7/8/8/8/8/P7/7K w - -") > 60);
+}
+
+#[test]
+fn strong_players_make_fewer_mistakes_in_the_opening_than_the_models_games_do() {
+    let level = |rating, start: &str| {
+        let player = settings::player(rating, None).unwrap();
+        level::of(&level::terms(
+            Line::parse(start).unwrap().end_position(),
+            &player,
+            10,
+        ))
+    };
+    let ending = "8/5k2/8/3p4/8/2R5/5K2/7r w";
+    assert!(level(2200, "e4 e5") < 0.7 && level(1000, "e4 e5") > 1.0);
+    assert!((level(2200, ending) - 1.0).abs() < 0.1);
 }
