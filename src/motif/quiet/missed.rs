@@ -36,6 +36,8 @@ pub(super) fn strong_move(case: &Case) -> Option<Finding> {
     let wins_a_pawn = best.capture() == Some(Role::Pawn)
         && !case.played.is_capture()
         && !best.is_en_passant()
+        // A pawn that could be taken back, and costs less than one, is given by choice.
+        && (exchange(case.before(), best) > 0 || case.loss() >= 100)
         && [2, 4, 6].into_iter().any(|plies| line.balance(plies) > 0)
         && line.balance(6) + case.refutation.balance(5) > 0;
     let aim = aim::of(line, case.best_score, case.evidence);

@@ -1,6 +1,6 @@
 //! Forecasts, against fakes.
 
-use super::{Forecast, usual};
+use super::{Forecast, level, usual};
 use crate::{
     analysis::{
         Requester,
@@ -46,12 +46,12 @@ fn mistakes_count_by_the_chance_of_getting_there_and_of_making_them() {
     let found = forecast(START, &scores, "a4", 2);
     assert!(found.mistakes.white < 0.01, "{found:?}");
     let level = level::of(&level::terms(
-        &shakmaty::Chess::new(),
+        Line::parse(START).unwrap().end_position(),
         &found.player,
         found.plies,
     ));
     assert!(
-        (found.mistakes.black / level - 0.36).abs() < 0.03,
+        (found.mistakes.black / level - 0.36).abs() < 0.02,
         "{found:?}"
     );
     assert!(found.error > 0.0 && found.error < 0.05);
