@@ -296,8 +296,8 @@ fn a_pawn_that_is_given_by_choice_is_no_reason() {
         "r1bq1rk1/pppnbp2/4pn2/3p2B1/2PP4/2NQP3/PP3PPP/R3KB1R b KQ",
         ("Kg7 h4", Cp(100)),
         ("dxc4 Qc2 b5 h4 c5", Cp(158)),
-        "gives up part of the advantage",
-        &[Positional],
+        "misses dxc4, which drives off the queen on d3",
+        &[MissedIdea, Positional],
     );
 }
 

@@ -190,7 +190,7 @@ fn spoils(line: &Sequence, gain: Gain) -> String {
         .moves
         .get(plies + 1)
         .is_some_and(|&next| takings(next) > 1);
-    if plies % 2 == 0 && takes_too && line.before(plies).is_check() {
+    if plies.is_multiple_of(2) && takes_too && line.before(plies).is_check() {
         plies += 3;
     }
     // A queen that is made only to be taken was a pawn.

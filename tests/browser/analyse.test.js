@@ -246,10 +246,6 @@ test("an opening has its name and forecast, its critical positions open, and its
   await open();
   await enter("#pasted", "King's Gambit Accepted");
   await shows("#opening-name", "King's Gambit Accepted");
-  await click("[data-tab=sharpest]");
-  await click("#sharpest .primary");
-  await seen("#sharpest td button");
-  await assertUsable("sharpest");
   await click("[data-tab=forecast]");
   await shows("#ahead", "×");
   await assertUsable("forecast");
@@ -257,6 +253,14 @@ test("an opening has its name and forecast, its critical positions open, and its
   await click("#forecast .open");
   await stands(VIEW, last.replace(/^[\d.]+/, ""));
   assert.ok((await count(`${MOVES} button`)) > 4);
+
+  // With few moves to rank, it is quick.
+  await enter("#pasted", "e4 d5 Bb5+");
+  await shows(CURRENT, "Bb5+");
+  await click("[data-tab=sharpest]");
+  await click("#sharpest .primary");
+  await seen("#sharpest td button");
+  await assertUsable("sharpest");
 });
 
 test("a wrong token is told, and the right one lets in", async () => {

@@ -76,7 +76,7 @@ async function play(_, step) {
   const [uci, name] = pick((await check()).rows.filter(([, name]) => !name.includes("#")));
   const before = await board(VIEW);
   if (step % 2) await enter(`${VIEW} .typing input`, uci);
-  else await click(`#choices [data-uci=${uci}]`);
+  else await click(`#choices [data-uci=${uci}] button`);
   await until(async () => (await board(VIEW)) !== before);
   const moves = await count(`${VIEW} .moves button`);
   assert.ok([made.moves, made.moves + 1].includes(moves));

@@ -33,6 +33,13 @@ const games = writeFile("games.pgn", [..."ABCDEFGHIJKL"].map(pgn).join(""));
 const address = await serve(["-d", "5", ...(await mockSites([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]))]);
 after(closeAll);
 
+async function startsAnotherJob(action) {
+  const job = async () => (await browser.getCurrentUrl()).match(/job=\w+/)[0];
+  const earlier = await job();
+  await action();
+  await until(async () => (await job()) !== earlier);
+}
+
 async function askAgain(view) {
   await click(`#${view}-view .asking > summary`);
 }
@@ -72,7 +79,7 @@ test("only the source that is shown is used, and a file can be taken away", asyn
     await askAgain("prepare");
     await submit(PREPARE, { source, user: "two words" });
     await shows(PREPARE, "names no user");
-    await submit(PREPARE, { user: "Smith" });
+    await startsAnotherJob(() => submit(PREPARE, { user: "Smith" }));
     await shows("#prepare-view .lead", "10 games");
   }
   await askAgain("prepare");
@@ -125,9 +132,7 @@ test("a repertoire gains what was shown or played, and keeps it through a new au
   await seen("#own-move");
   await drag("#own-move", "b1", "c3");
   await shows("#audit-view .addition", "Saved: 2. Nc3");
-  const first = await browser.getCurrentUrl();
-  await click("#audit-view [data-action=again]");
-  await until(async () => (await browser.getCurrentUrl()) !== first);
+  await startsAnotherJob(() => click("#audit-view [data-action=again]"));
   const saved = await download("#audit-view [data-action=save]", "repertoire.pgn");
   assert.match(saved, new RegExp(`Best by test.*2\\. ${answer}\\s+\\)\\s+2\\.\\s+Nc3\\s+\\*`, "s"));
   assert.doesNotMatch(await text("#audit-view .report"), /Ba6/);
