@@ -12,6 +12,8 @@ mod chess;
 mod cli;
 mod engine;
 mod error;
+#[cfg(feature = "cli")]
+mod gui;
 mod human;
 mod input;
 #[cfg(feature = "lab")]

@@ -2,22 +2,33 @@
 
 import argparse
 import time
-from collections.abc import Callable, Iterator
-from statistics import linear_regression, median
+from collections.abc import Callable
+from itertools import islice
+from statistics import median
 
 import chess
 import chess.engine
+import numpy as np
 
-from program import BINARY, DATA, KEPT, report
+from program import BINARY, DATA, report
+from risk import games
+from risk.accuracy import auc, calibration_error, heading, ratio, row, with_interval
+from risk.samples import test_turns
 from speed import metric
-from speed.recording import Recording, Replay, kept, record
-from speed.samples import Part, Sample, samples
-from speed.uci import MATE, Engine
+from speed.compare import README_LINE, classes_in
+from speed.reference import DEPTH, ENGINE, REFERENCE_DEPTH, kept_plain
+from speed.samples import Sample, samples, unnamed_openings
 
-CARO_KANN = "1.e4 c6 2.d4 d5 3.e5 Bf5 4.g4 Bg6 5.h4 h5"
-REFERENCE_DEPTH, SCALING_DEPTH, UNDECIDED = 15, 10, 600
-# Openings and middlegames.
-POSITIONS = {"tune": (50, 40), "report": (60, 20)}
+from . import risk as of_risk
+
+ENGINES = "builtin", ENGINE
+# Openings, middlegames and endings.
+POSITIONS = 140, 40, 20
+TUNING_POSITIONS = 60, 20, 10
+DEEP_OPENINGS = 48
+RISK_POSITIONS = 600
+# In centipawns, by both engines together. Larger losses change no class.
+ROUT = 400
 
 
 def start() -> chess.engine.SimpleEngine:
@@ -48,57 +59,70 @@ def speed(part: slice) -> None:
             rates.append(found["nps"] / 1e6)
     print(f"million nodes a second: median {median(rates):.2f}, slowest {min(rates):.2f}")
     started = time.perf_counter()
-    depth = report("-e", "builtin", "--no-cache", CARO_KANN)["depth"]
+    depth = report("-e", "builtin", "--no-cache", README_LINE)["depth"]
     print(f"Caro-Kann at depth {depth}: {time.perf_counter() - started:.1f} s")
 
 
-def references(part: Part) -> list[tuple[Sample, Replay]]:
-    """Stockfish's scores, from searching every move to the full depth. They are kept."""
-    chosen = samples(DATA, part, *POSITIONS[part])
-
-    def record_all() -> Iterator[Recording]:
-        with Engine("stockfish") as engine:
-            yield from (record(engine, sample, REFERENCE_DEPTH) for sample in chosen)
-
-    recordings = kept(KEPT / f"builtin-{part}-positions.jsonl", record_all)
-    replays = [one.replay(REFERENCE_DEPTH, exhaustive=True) for one in recordings]
-    return list(zip(chosen, replays, strict=True))
-
-
 def scale(part: slice) -> None:
-    """What our centipawns must be multiplied by to match Stockfish's, on the tuning positions."""
+    """How our losses compare with Stockfish's, on the tuning positions."""
+    chosen = [*islice(unnamed_openings(DATA), TUNING_POSITIONS[0])]
+    chosen += samples(DATA, "tune", 0, *TUNING_POSITIONS[1:])
     pairs = []
-    for sample, theirs in references("tune")[part]:
-        flags = ["-e", "builtin", "--no-cache", "--exhaustive", "-d", SCALING_DEPTH]
-        view = 1 if sample.board().turn else -1
-        for move in report(*flags, *sample.moves)["moves"]:
-            pair = (view * move["eval"].get("cp", MATE), theirs.centipawns[move["uci"]])
-            if max(map(abs, pair)) < UNDECIDED:
-                pairs.append(pair)
-    slope = linear_regression([x for x, _ in pairs], [y for _, y in pairs], proportional=True).slope
-    print(f"SCALE_PERCENT in src/search/value.rs should be multiplied by {slope:.2f}")
+    for sample in chosen[part]:
+        scores, _ = kept_plain(sample)
+        for move in report("-e", "builtin", "--no-cache", *sample.moves)["moves"]:
+            pairs.append((100 * move["loss"], max(scores.values()) - scores[move["uci"]]))
+    ours, theirs = np.array([pair for pair in pairs if sum(pair) < ROUT]).T
+    print(f"Stockfish's losses are {ratio(theirs, ours):.2f} times ours")
+
+
+def judge(chosen: list[Sample], depth: int) -> None:
+    """Both engines at their defaults, against Stockfish's search of every move to a depth."""
+    truth = [metric.classify(kept_plain(sample, depth)[0]) for sample in chosen]
+    found: dict[str, list[tuple[float, ...]]] = {engine: [] for engine in ENGINES}
+    for sample, theirs in zip(chosen, truth, strict=True):
+        for engine, rows in found.items():
+            started = time.perf_counter()
+            ours = classes_in(report("-e", engine, "--no-cache", *sample.moves))
+            seconds = time.perf_counter() - started
+            right = sum(ours[move] == theirs[move] for move in theirs)
+            error = abs(metric.ratio(ours) - metric.ratio(theirs))
+            rows.append((100 * right, len(theirs), error, seconds))
+    heading(f"At depth {depth}", "Engine", "In the right class", "Error of the ratio", "Seconds")
+    for kind in (*dict.fromkeys(sample.kind for sample in chosen), "all"):
+        part = [at for at, sample in enumerate(chosen) if kind in (sample.kind, "all")]
+        names = list(map(str, part))
+        for engine, rows in found.items():
+            rights, moves, errors, times = np.array(rows)[part].T
+            share = with_interval(ratio, names, rights, moves, digits=1)
+            errors_mean = with_interval(np.mean, names, errors)
+            row(f"{len(part)} {kind}", engine, share, errors_mean, f"{times.mean():.2f}")
 
 
 def agreement(part: slice) -> None:
-    """The share of moves that get Stockfish's class, with every setting at its default."""
-    results = []
-    for sample, reference in references("report")[part]:
-        truth = reference.classes
-        moves = report("-e", "builtin", "--no-cache", *sample.moves)["moves"]
-        results.append((sample.kind, {move["uci"]: move["class"] for move in moves}, truth))
-    for kinds in (["opening"], ["middlegame"], ["opening", "middlegame"]):
-        if pairs := [(found, truth) for kind, found, truth in results if kind in kinds]:
-            ours, theirs = zip(*pairs, strict=True)
-            print(
-                f"{len(pairs)} {' and '.join(kinds)} positions: "
-                f"{metric.agreement(ours, theirs):.1f}% of {sum(map(len, theirs))} moves agree, "
-                f"sharpness differs by {metric.ratio_error(ours, theirs):.3f}"
-            )
+    judge(samples(DATA, "report", *POSITIONS)[part], DEPTH)
+
+
+def deep_agreement(part: slice) -> None:
+    judge(samples(DATA, "report", DEEP_OPENINGS, 0)[part], REFERENCE_DEPTH)
+
+
+def risk(part: slice) -> None:
+    """Against the bad moves of players whom no fitting saw, by Lichess's evaluations."""
+    recent = games.read(DATA / "recent-games.tsv.gz")
+    turns = list(islice(test_turns(recent), RISK_POSITIONS))[part]
+    heading(f"On {len(turns)} positions", "AUC", "Calibration error", "Expected over observed")
+    for engine in ENGINES:
+        found = of_risk.cases(turns, "-e", engine, "-d", of_risk.DEPTH)
+        columns = of_risk.reported(found).risks, of_risk.outcomes(found)
+        measures: list[Callable[..., float]] = [auc, calibration_error, ratio]
+        row(engine, *(of_risk.figure(found, measure, *columns) for measure in measures))
 
 
 def main() -> None:
     sections: dict[str, Callable[[slice], None]] = {
-        section.__name__: section for section in (tactics, speed, scale, agreement)
+        section.__name__: section
+        for section in (tactics, speed, scale, agreement, deep_agreement, risk)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("section", nargs="?", choices=sections)

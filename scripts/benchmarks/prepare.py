@@ -3,6 +3,7 @@
 import argparse
 import heapq
 import json
+import resource
 import subprocess
 import tempfile
 import time
@@ -29,6 +30,8 @@ RATING = 1500
 STARTS_A_SIDE = 10
 CHECK_DEPTH = 18
 MAX_LOSS, SLACK = 0.5, 0.3
+# Whoever runs this may have a repertoire in their library.
+PREPARE = "prepare", "--no-repertoire"
 CACHE = "--cache", KEPT / "prepare.sqlite"
 
 
@@ -115,7 +118,7 @@ def gain(lc0: str, size: int, depth: int) -> None:
         for start in starts():
             side = "black" if len(start) % 2 else "white"
             flags = "--side", side, "--size", size, "-d", depth, "--rating", RATING
-            prepared = report("prepare", *CACHE, *flags, *start)
+            prepared = report(*PREPARE, *CACHE, *flags, *start)
             plain = engines_plan(start, size, depth)
             row = (
                 mistake_chance(plan_of(prepared), start, depth, by_model),
@@ -156,8 +159,19 @@ def prepared_file(name: str) -> Path:
 def times() -> None:
     for name, side in (("club-1950", "black"), ("club-1400", "white")):
         games = DATA / "players" / f"{name}.pgn.gz"
-        prepared = timed("prepare", "--side", side, "--games", games, "--opponent", name)
+        prepared = timed(*PREPARE, "--side", side, "--games", games, "--opponent", name)
         prepared_file(name).write_text(json.dumps(prepared))
+
+
+def own_time() -> None:
+    """The program's own processor time, when the cache has every search."""
+    for size in (25, 50, 100):
+        arguments = *PREPARE, *CACHE, "--side", "white", "--size", size, "-d", 6
+        report(*arguments)
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        assert report(*arguments)["work"]["searches"] == 0
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        print(f"size {size}: {sum(after[:2]) - sum(before[:2]):.1f} s", flush=True)
 
 
 def audit() -> None:
@@ -189,7 +203,7 @@ def soundness() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench prepare", description=__doc__)
-    parser.add_argument("part", choices=["gain", "times", "soundness", "audit"])
+    parser.add_argument("part", choices=["gain", "times", "soundness", "audit", "own_time"])
     parser.add_argument("--lc0", default="lc0", help="the program that runs Maia, for `gain`")
     parser.add_argument("--size", type=int, default=10, help="for `gain`")
     parser.add_argument("--depth", type=int, default=12, help="for `gain`")
@@ -198,7 +212,7 @@ def main() -> None:
     if arguments.part == "gain":
         gain(arguments.lc0, arguments.size, arguments.depth)
     else:
-        {"times": times, "soundness": soundness, "audit": audit}[arguments.part]()
+        {one.__name__: one for one in (times, soundness, audit, own_time)}[arguments.part]()
 
 
 if __name__ == "__main__":

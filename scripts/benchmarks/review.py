@@ -57,7 +57,7 @@ def reviewed(name: str, seats: Sequence[Seat], flags: Sequence[str]) -> Any:
 
 
 def agreement(sample: dict[str, list[Seat]], reports: dict[str, Any]) -> None:
-    grave, listed = [], []
+    grave, listed, ratings = [], [], []
     for name, seats in sample.items():
         mistakes = {(one["record"], one["ply"]) for one in reports[name]["mistakes"]}
         for record, (game, colour) in enumerate(seats, 1):
@@ -65,9 +65,13 @@ def agreement(sample: dict[str, list[Seat]], reports: dict[str, Any]) -> None:
                 lost = Turn(game, ply).loss("win")
                 if lost is not None and lost >= GRAVE:
                     grave.append((record, ply) in mistakes)
+                    ratings.append(game.ratings[colour])
                 if lost is not None and (record, ply) in mistakes:
                     listed.append(lost >= NOTICEABLE)
     print(f"of {len(grave)} moves that lose {GRAVE} points, {np.mean(grave):.1%} are listed")
+    for band in BANDS:
+        part = [one for one, rating in zip(grave, ratings, strict=True) if rating in band]
+        print(f"  rated {band[0]} to {band[-1]}: {sum(part)} of {len(part)}")
     print(f"of {len(listed)} listed, {np.mean(listed):.1%} lose at least {NOTICEABLE}")
 
 

@@ -206,7 +206,7 @@ def options() -> argparse.Namespace:
     parser.add_argument("--positions", type=int, default=2000, help="in the main sample")
     parser.add_argument("--small", type=int, default=100, help="puzzles")
     parser.add_argument("--others", type=int, default=200, help="for each other engine")
-    parser.add_argument("--engine", action="append", default=["builtin"], help="another to check")
+    parser.add_argument("--engine", action="append", default=[], help="another to check")
     parser.add_argument("--lc0", help="also measure Maia, with this program")
     parser.add_argument("--released", help="also measure this earlier build of the program")
     parser.add_argument("--plot", type=Path, default=KEPT / "risk-calibration.svg")

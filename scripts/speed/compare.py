@@ -10,126 +10,95 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import fmean, median
 from typing import Any
 
 import chess
+import numpy as np
 
-import lab
-from program import BINARY, DATA, KEPT, peak_megabytes, report
+from program import BINARY, DATA, peak_megabytes, report
+from risk.accuracy import ratio, with_interval
 
-from . import metric
+from . import metric, reference
 from .metric import Classes
+from .reference import DEPTH, ENGINE
 from .samples import Sample, middlegames, samples
-from .uci import MATE, Engine, parse, score_by_rule
 
-DEPTH, REFERENCE_DEPTH, TACTICS_DEPTH = 15, 18, 12
-ENGINE = os.environ.get("ENGINE", "stockfish")
-
-
-@dataclass
-class Run:
-    classes: Classes
-    nodes: int
-    seconds: float = 0
-    ratio_range: tuple[float, float] | None = None
-
-
-def analyse(depth: int, *arguments: object) -> Any:
-    return report("-e", ENGINE, "--no-cache", "-d", depth, *arguments)
+TACTICS_DEPTH = 12
+# Openings, middlegames and endings.
+POSITIONS = 240, 40, 20
+ONE_TIMED_IN = 20
+README_LINE = "e4 c6 d4 d5 e5 Bf5 g4 Bg6 h4 h5"
+# Another build of the program, to measure beside this one.
+BUILDS = {"ours": BINARY} | (
+    {"baseline": os.environ["BASELINE"]} if "BASELINE" in os.environ else {}
+)
 
 
 def classes_in(found: Any) -> Classes:
     return {move["uci"]: move["class"] for move in found["moves"]}
 
 
-def staged(sample: Sample) -> Run:
-    found = analyse(DEPTH, *sample.moves)
-    return Run(classes_in(found), found["work"]["nodes"], ratio_range=found["sharpness_range"])
+def staged(build: str, sample: Sample, *flags: str) -> Any:
+    command = [build, "-e", ENGINE, "--no-cache", "--json", *flags, *sample.moves]
+    return json.loads(subprocess.check_output(command))
 
 
-def plain(sample: Sample) -> Run:
-    """One engine with its hash kept: the position, then each child."""
-    board, scores = sample.board(), {}
-    with Engine(ENGINE) as engine:
-        root = engine.search(board.fen(), DEPTH)[-1]
-        nodes = root.nodes
-        for move in board.legal_moves:
-            board.push(move)
-            score = score_by_rule(board)
-            if score is None:
-                child = engine.search(board.fen(), DEPTH, keep_hash=True)[-1]
-                nodes += child.nodes
-                score = -child.score
-                # The position's own search vouches for its choice.
-                if move.uci() == root.move and abs(score) < MATE // 2:
-                    score = max(score, root.score)
-            scores[move.uci()] = score
-            board.pop()
-    return Run(metric.classify(scores), nodes)
-
-
-def multipv(sample: Sample) -> Run:
-    with Engine(ENGINE) as engine:
-        engine.send("setoption name MultiPV value 256")
-        engine.send(f"position fen {sample.board().fen()}\ngo depth {DEPTH}")
-        lines = [parse(line.split()) for line in engine.read_until("bestmove") if " pv " in line]
-    return Run(metric.classify({line.move: line.score for line in lines}), lines[-1].nodes)
-
-
-def reference(sample: Sample) -> Classes:
-    """The classes of `--exhaustive -d 18`, computed once and kept."""
-    path = KEPT / "reference.json"
-    kept: dict[str, Classes] = json.loads(path.read_text()) if path.exists() else {}
-    key = f"{ENGINE} {' '.join(sample.moves)}"
-    if key not in kept:
-        kept[key] = classes_in(analyse(REFERENCE_DEPTH, "--exhaustive", *sample.moves))
-        KEPT.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(kept))
-    return kept[key]
-
-
-def timed(method: Callable[[Sample], Run], sample: Sample) -> Run:
+def seconds_of(work: Callable[[], object]) -> float:
     started = time.perf_counter()
-    run = method(sample)
-    run.seconds = time.perf_counter() - started
-    return run
+    work()
+    return time.perf_counter() - started
 
 
-def compare(chosen: list[Sample], methods: list[Callable[[Sample], Run]]) -> None:
-    lab.binary()  # Its build must not be timed.
-    runs = [[timed(method, sample) for method in methods] for sample in chosen]
-    print("positions   method   seconds  Mnodes  agreement  ratio error  range holds (width)")
-    for kind in ("opening", "middlegame", "all"):
-        rows = [index for index, sample in enumerate(chosen) if kind in (sample.kind, "all")]
-        truth = [reference(chosen[index]) for index in rows]
-        for column, method in enumerate(methods):
-            part = [runs[index][column] for index in rows]
-            found = [run.classes for run in part]
-            ranges = [
-                (*run.ratio_range, metric.ratio(right))
-                for run, right in zip(part, truth, strict=True)
-                if run.ratio_range
-            ]
+def accuracy() -> None:
+    """Where two methods give a move the same class, no reference could tell them apart. So only the
+    others are searched to the reference's depth, and the difference is the same as over all."""
+    chosen = samples(DATA, "report", *POSITIONS)
+    for name, build in BUILDS.items():
+        rows = []
+        for sample in chosen:
+            scores, plain_nodes = reference.kept_plain(sample)
+            by_plain, found = metric.classify(scores), staged(build, sample)
+            ours = classes_in(found)
+            truth = reference.classes(sample, [one for one in ours if ours[one] != by_plain[one]])
+            lead = sum((ours[one] == it) - (by_plain[one] == it) for one, it in truth.items())
+            low, high = found["sharpness_range"]
+            holds = low <= metric.ratio(by_plain) <= high
+            rows.append((100 * lead, len(ours), plain_nodes, found["work"]["nodes"], holds))
+        for kind in ("opening", "middlegame", "ending", "all"):
+            part = [at for at, sample in enumerate(chosen) if kind in (sample.kind, "all")]
+            leads, moves, theirs, own, held = np.array([rows[at] for at in part]).T
+            names = list(map(str, part))
             print(
-                f"{len(rows):3} {kind:10} {method.__name__:7}",
-                f"{fmean(run.seconds for run in part):6.2f}",
-                f"{fmean(run.nodes for run in part) / 1e6:7.2f}",
-                f"{metric.agreement(found, truth):9.1f}%",
-                f"{metric.ratio_error(found, truth):12.3f}",
-                f"{fmean(low <= it <= high for low, high, it in ranges):10.0%}" if ranges else "",
-                f"({fmean(high - low for low, high, _ in ranges):.2f})" if ranges else "",
+                f"{name}, {len(part)} {kind}: agreement less plain's",
+                f"{with_interval(ratio, names, leads, moves)} points;",
+                f"{own.mean() / 1e6:.2f} million nodes, {with_interval(ratio, names, theirs, own)}",
+                f"times fewer; the range holds plain's ratio in {held.mean():.0%}",
+                flush=True,
             )
 
 
-def against_plain() -> None:
-    compare(samples(DATA, "report", 60, 20), [plain, staged])
+def speed() -> None:
+    chosen = samples(DATA, "report", *POSITIONS)[::ONE_TIMED_IN]
+    methods: list[Callable[[Sample], object]] = [reference.plain]
+    methods += [partial(staged, build) for build in BUILDS.values()]
+    times = np.array([[seconds_of(partial(run, one)) for run in methods] for one in chosen]).T
+    names = [" ".join(one.moves) for one in chosen]
+    print(f"plain, {len(chosen)} positions: {times[0].mean():.2f} s")
+    for name, own in zip(BUILDS, times[1:], strict=True):
+        print(
+            f"{name}: {own.mean():.2f} s, {with_interval(ratio, names, times[0], own)} times less"
+        )
 
 
-def against_multipv() -> None:
-    compare(samples(DATA, "report", 15, 5), [plain, multipv, staged])
+def rating() -> None:
+    sample = Sample("opening", tuple(README_LINE.split()))
+    for name, build in BUILDS.items():
+        runs = [partial(staged, build, sample, *flags) for flags in ([], ["--rating", "1500"])]
+        without, with_one = np.median([list(map(seconds_of, runs)) for _ in range(5)], axis=0)
+        print(f"{name}: {with_one:.2f} s with a rating, {without:.2f} s without")
 
 
 def tactics() -> None:
@@ -171,9 +140,7 @@ def load() -> None:
 
 
 def seconds_for(*arguments: object) -> float:
-    started = time.perf_counter()
-    report("-e", ENGINE, *arguments)
-    return time.perf_counter() - started
+    return seconds_of(partial(report, "-e", ENGINE, *arguments))
 
 
 def growth() -> None:
@@ -189,7 +156,7 @@ def shallow() -> None:
     """Nodes a second in a batch, at low depths against the default."""
     lines = [" ".join(one.moves) for one in middlegames(DATA, "report")[:400]]
     rates = {}
-    for depth, count in ((DEPTH, 40), (8, 400), (4, 400)):
+    for depth, count in ((DEPTH, 16), (8, 100), (4, 400)):
         command = [BINARY, "batch", "-", "--final", "--no-cache", "--format", "jsonl"]
         started = time.perf_counter()
         rows = subprocess.check_output(
@@ -208,7 +175,7 @@ def cached() -> None:
 
 
 def main() -> None:
-    sections = [against_plain, against_multipv, tactics, load, growth, shallow, cached]
+    sections = [accuracy, speed, rating, tactics, load, growth, shallow, cached]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=[section.__name__ for section in sections])
     only = parser.parse_args().only

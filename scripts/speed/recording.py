@@ -24,8 +24,6 @@ Trace = list[Iteration]
 class Replay:
     classes: Classes
     centipawns: dict[str, int]
-    nodes: int
-    ratio_range: tuple[float, float]
 
 
 @dataclass

@@ -6,6 +6,7 @@ import random
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -15,6 +16,7 @@ Part = Literal["tune", "report"]
 SEED = 1
 HARD_PUZZLE = 2000
 ENDGAME_PIECES = 12
+OPENING_PLIES = (5, 16)
 MIDDLEGAME_PLIES = (20, 60)
 
 
@@ -52,23 +54,51 @@ def game_rows(data: Path, name: str = "games.tsv.gz") -> Iterator[dict[str, str]
         yield from csv.DictReader(file, delimiter="\t")
 
 
-def middlegames(data: Path, part: Part) -> list[Sample]:
+def from_games(data: Path, part: Part, kind: str, plies: tuple[int, int]) -> list[Sample]:
     """One position from each game, in a fixed random order."""
     rows = [row for row in game_rows(data) if part_of(row["id"]) == part]
     generator = random.Random(SEED)
     generator.shuffle(rows)
-    games = ((row["moves"].split(), generator.randint(*MIDDLEGAME_PLIES)) for row in rows)
-    return [Sample("middlegame", tuple(moves[:ply])) for moves, ply in games if len(moves) > ply]
+    games = ((row["moves"].split(), generator.randint(*plies)) for row in rows)
+    return [Sample(kind, tuple(moves[:ply])) for moves, ply in games if len(moves) > ply]
 
 
-def samples(data: Path, part: Part, opening_count: int, middlegame_count: int) -> list[Sample]:
+def middlegames(data: Path, part: Part) -> list[Sample]:
+    return from_games(data, part, "middlegame", MIDDLEGAME_PLIES)
+
+
+def unnamed_openings(data: Path) -> Iterator[Sample]:
+    """For tuning the built-in engine, which must not have seen any named opening."""
+    named = {one.board().epd() for one in openings(data, "tune") + openings(data, "report")}
+    early = from_games(data, "tune", "opening", OPENING_PLIES)
+    return (one for one in reversed(early) if one.board().epd() not in named)
+
+
+def endings(data: Path, part: Part) -> Iterator[Sample]:
+    """The first position with few men of each game that gets so far, in another order."""
+    rows = [row for row in game_rows(data) if part_of(row["id"]) == part]
+    random.Random(SEED + 1).shuffle(rows)
+    for row in rows:
+        board, moves = chess.Board(), row["moves"].split()
+        for ply, move in enumerate(moves):
+            if len(board.piece_map()) <= ENDGAME_PIECES and not board.is_check():
+                yield Sample("ending", tuple(moves[:ply]))
+                break
+            board.push_san(move)
+
+
+def samples(
+    data: Path, part: Part, opening_count: int, middlegame_count: int, ending_count: int = 0
+) -> list[Sample]:
     """The first so many of each kind that are not finished games."""
 
     def playable(candidates: list[Sample], count: int) -> list[Sample]:
         return [one for one in candidates[: count * 2] if not one.board().is_game_over()][:count]
 
-    return playable(openings(data, part), opening_count) + playable(
-        middlegames(data, part), middlegame_count
+    return (
+        playable(openings(data, part), opening_count)
+        + playable(middlegames(data, part), middlegame_count)
+        + playable(list(islice(endings(data, part), ending_count * 2)), ending_count)
     )
 
 

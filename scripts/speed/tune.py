@@ -9,16 +9,19 @@ import os
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from statistics import fmean
 
 import chess
+import numpy as np
 from scipy.optimize import minimize
 
 import lab
-from program import DATA, KEPT
+from program import BINARY, DATA, KEPT
 
 from . import metric
-from .recording import Recording, bare_fen, kept, record
+from .compare import classes_in, staged
+from .recording import Recording, Trace, bare_fen, kept, record
 from .samples import Sample, is_forcing, puzzles, quiet_solutions, samples
 from .uci import Engine, Iteration
 
@@ -27,6 +30,8 @@ TRUTH_DEPTH = 17
 OPENINGS, MIDDLEGAMES = 150, 90
 PUZZLE_DEPTH = 12
 SHALLOWEST_FITTED = 7
+# In centipawns: of the best score, and of a loss.
+UNDECIDED, NEAR = 600, (15, 170)
 FIRST_GUESS = [0.3, 0, 3, 0, 0, 0, 0]
 # Stands in for the search after a move that a puzzle does not ask about.
 HOPELESS = [Iteration(PUZZLE_DEPTH, 30_000, 0, "0000")]
@@ -92,19 +97,40 @@ def fit(positions: list[Recording]) -> list[float]:
     return [round(weight, 2) for weight in fitted.x.tolist()]
 
 
+def steadying(positions: list[Recording]) -> list[float]:
+    """The shares of earlier scores that best foretell a deep loss, near the thresholds."""
+
+    def at(trace: Trace, *depths: int) -> float:
+        return fmean([one for one in trace if one.depth <= depth][-1].score for depth in depths)
+
+    rows = []
+    for position in positions:
+        deep = position.replay(position.root[-1].depth, exhaustive=True).centipawns
+        best, earlier = at(position.root, DEPTH), at(position.root, *range(DEPTH - 5, DEPTH - 1))
+        for (move, trace), depth in product(position.children.items(), (9, 11, 13)):
+            last, *before = (-at(trace, depth - back) for back in range(3))
+            if abs(best) < UNDECIDED and NEAR[0] < best - last < NEAR[1]:
+                miss = max(deep.values()) - deep[move] - (best - last)
+                rows.append([1, *(last - one for one in before), earlier - best, miss])
+    table = np.clip(rows, -100, 100)
+    fitted = minimize(lambda shares: abs(table[:, :-1] @ shares - table[:, -1]).mean(), np.zeros(4))
+    return [round(share, 2) for share in fitted.x[1:].tolist()]
+
+
 def judge(positions: list[Recording], tactics: list[Recording]) -> None:
-    runs = [position.replay(DEPTH) for position in positions]
-    found = [run.classes for run in runs]
+    """A recording cannot stand in for an engine that keeps its hash, so the positions are run."""
+    runs = [staged(BINARY, Sample("", tuple(position.line.split()))) for position in positions]
+    found = list(map(classes_in, runs))
     right = [truth(position) for position in positions]
-    exhaustive = sum(position.replay(DEPTH, exhaustive=True).nodes for position in positions)
     print(
-        f"as built: {exhaustive / sum(run.nodes for run in runs):.1f} times fewer nodes, "
+        f"as built: {fmean(run['work']['nodes'] for run in runs):,.0f} nodes a position, "
         f"{metric.agreement(found, right):.1f}% agree, "
         f"ratio error {metric.ratio_error(found, right):.3f}, "
         f"{sum(map(is_lost, tactics))} puzzles lost"
     )
     ranges = [
-        (*run.ratio_range, metric.ratio(classes)) for run, classes in zip(runs, right, strict=True)
+        (*run["sharpness_range"], metric.ratio(classes))
+        for run, classes in zip(runs, right, strict=True)
     ]
     held = fmean(low <= deeper <= high for low, high, deeper in ranges)
     print(f"the range holds {held:.0%}, and spans {fmean(it[1] - it[0] for it in ranges):.2f}")
@@ -117,6 +143,7 @@ def main() -> None:
     positions = kept(KEPT / "tune-positions.jsonl", lambda: record_positions(engine))
     tactics = kept(KEPT / "tune-puzzles.jsonl", lambda: record_puzzles(engine))
     print("smoothing, bias, then the spread's weights:", fit(positions))
+    print("the shares of a move's earlier scores, and the position's:", steadying(positions))
     judge(positions, tactics)
 
 

@@ -30,7 +30,7 @@ use crate::{
 };
 
 /// Raised whenever the same engine and settings would give another analysis, so that no file mixes two methods.
-pub(crate) const METHOD: u32 = 6;
+pub(crate) const METHOD: u32 = 7;
 
 /// Analyses positions with a pool of engines, which start when they are first needed and end
 /// when the last clone is dropped. Its methods must run in a tokio runtime with I/O and time.
@@ -131,7 +131,7 @@ impl Analyser {
         if let Some(person) = &person {
             let step = |scores: &Scores| {
                 let risk = risk.insert(Risk::assess(person, scores));
-                steps::confirm_traps(scores, &risk.traps)
+                steps::confirm_traps(scores, &risk.suspects(self.settings.effort))
             };
             searcher.run(searches, step).await?;
         }

@@ -5,8 +5,8 @@ mod analyser;
 mod effort;
 #[cfg(test)]
 pub(crate) mod fakes;
+mod lanes;
 mod metrics;
-mod preview;
 mod requester;
 mod requests;
 mod result;
@@ -25,7 +25,7 @@ pub(crate) use self::{
     analyser::METHOD,
     effort::{Depth, Effort, Moves},
     metrics::Metrics,
-    requester::Requester,
+    requester::{News, Requester},
     result::Analysis,
     risk::{Miss, Risk, RiskAtRating, beyond_the_data},
     verdict::{Verdict, link_to_best},

@@ -32,6 +32,8 @@ const MOST_TRAPS: usize = 3;
 const LEAST_TRAP_CHANCE: f64 = 0.01;
 /// The same where only likely moves are scored, and a trap's check would cost more than they all.
 const LEAST_LIKELY_TRAP_CHANCE: f64 = 0.05;
+/// A move that so many play is checked like a trap even if it is only just ok.
+const FAVOURITES_CHANCE: f64 = 0.25;
 /// A bad move is a hard miss where at least this share of the player's peers make one too.
 const HARD_MISS_CHANCE: f64 = 0.25;
 /// And where this share make that very move: a hard position excuses no move that tempts nobody.
@@ -202,7 +204,7 @@ impl Impression {
                 prior: chance_in(&self.guess, scored.legal),
                 suspicion: chance_in(&self.suspicion, scored.legal),
                 score: scored.score,
-                by_depth: scored.by_depth().collect(),
+                by_depth: scores.impressions(scored),
                 reply: verdict.line.first().copied(),
                 preferred: Vec::from_iter(preferred.iter().map(|&one| one == Some(scored.legal))),
             })
@@ -278,6 +280,14 @@ impl Risk {
         self.traps.retain(|&trap| {
             effort.finds_traps && chance_in(&self.chances, trap) >= LEAST_LIKELY_TRAP_CHANCE
         });
+    }
+
+    /// The traps, and the moves that would be the chief ones if they were a little worse.
+    pub(super) fn suspects(&self, effort: Effort) -> Vec<Move> {
+        let favourites = (self.chances.iter())
+            .filter(|&&(_, chance)| effort.moves == Moves::All && chance >= FAVOURITES_CHANCE)
+            .map(|&(legal, _)| legal);
+        self.traps.iter().copied().chain(favourites).collect()
     }
 
     /// Of every legal move.

@@ -3,9 +3,10 @@
 //! A move's score is that of its latest search, corrected by the searches of the position:
 //!
 //! 1. The move that the position's search chose scores at least what that search saw.
-//! 2. With a shortlist, searches stop so early that the position's is trusted over them: its choice
-//!    gets its score, and no other move a higher one.
-//! 3. A deeper search of the position is trusted in the same way over all that came before it.
+//! 2. The score of another move in a lane is steadied by the depths before its last.
+//! 3. The position's search is trusted over those in a lane or on a shortlist that stopped early: its
+//!    choice gets its score, and no other move a higher one.
+//! 4. A deeper search of the position is trusted in the same way over all that came before it.
 //!
 //! None of these overrules a confirming search, a mate, the rules or endgame tables.
 
@@ -14,7 +15,10 @@ use std::cmp::Reverse;
 use shakmaty::{Move, uci::UciMove};
 
 use super::{
-    searches::{MoveSearch, Purpose, Question, Search, Searches, move_history},
+    searches::{
+        GLANCE_DEPTH, MoveSearch, Purpose, Question, Search, Searches, move_history,
+        position_history,
+    },
     verdict::{Verdict, link_to_best},
 };
 use crate::{
@@ -23,7 +27,11 @@ use crate::{
         score::{Mover, Outcome, Score},
     },
     engine::evaluator::{Evaluation, Iteration},
-    metric::{classify::Thresholds, confirmation::History, doubt::Trend},
+    metric::{
+        classify::Thresholds,
+        confirmation::History,
+        doubt::{Outlook, Trend},
+    },
     motif::Evidence,
 };
 
@@ -34,6 +42,7 @@ pub(super) struct Scores<'a> {
     pub position: &'a Evaluation,
     /// The position's second search, if it has had one.
     pub deeper: Option<&'a Evaluation>,
+    glances: &'a [(Move, Evaluation)],
 }
 
 pub(super) struct ScoredMove<'a> {
@@ -52,6 +61,7 @@ impl<'a> Scores<'a> {
             question, position, ..
         } = searches;
         let first_choice = question.choice(position);
+        let outlook = position_history(&position.iterations).outlook();
         let mut moves: Vec<ScoredMove> = Vec::new();
         let mut deeper = None;
         for search in &searches.later {
@@ -59,10 +69,12 @@ impl<'a> Scores<'a> {
                 Search::Move(search) => {
                     let mut scored = ScoredMove::new(search);
                     let is_first_choice = Some(search.legal) == first_choice;
-                    if question.shortlist.is_some()
-                        && search.purpose == Purpose::First
-                        && scored.stopped_early()
-                    {
+                    let is_in_lane = search.purpose == Purpose::InLane;
+                    if is_in_lane && !is_first_choice && question.is_steadied() {
+                        scored.steady(outlook);
+                    }
+                    let is_on_shortlist = question.shortlist.is_some() && search.purpose.is_first();
+                    if (is_in_lane || is_on_shortlist) && scored.stopped_early() {
                         scored.defer_to(position.last(), is_first_choice);
                     }
                     match deeper {
@@ -86,9 +98,14 @@ impl<'a> Scores<'a> {
                 }
             }
         }
-        // Of equals the confirmed comes first, then the engine's choice.
+        // Of equals the confirmed comes first, then the engine's choice, then the deeper.
         moves.sort_by_cached_key(|one| {
-            let rank = (one.score, one.is_confirmed, one.chosen_by.is_some());
+            let rank = (
+                one.score,
+                one.is_confirmed,
+                one.chosen_by.is_some(),
+                !one.stopped_early(),
+            );
             let name = notation::uci(question.state.position(), one.legal);
             (Reverse(rank), name)
         });
@@ -97,7 +114,33 @@ impl<'a> Scores<'a> {
             moves,
             position,
             deeper,
+            glances: &searches.glances,
         }
+    }
+
+    /// How a move looked at each depth, to an engine that began with no knowledge.
+    pub(super) fn impressions(&self, scored: &ScoredMove) -> Vec<(u8, Score<Mover>)> {
+        if scored.search.purpose != Purpose::InLane {
+            return scored.by_depth().collect();
+        }
+        let glance = self
+            .glances
+            .iter()
+            .find(|(legal, _)| *legal == scored.legal);
+        let mut looks = Vec::from_iter(
+            glance
+                .into_iter()
+                .flat_map(|(_, one)| by_depth(&one.iterations)),
+        );
+        let glanced = looks.last().map_or(0, |&(depth, _)| depth);
+        // A depth in a lane is worth the next one from an empty hash.
+        let later = scored.by_depth().filter(|&(depth, _)| depth > glanced);
+        looks.extend(
+            later.map(|(depth, score)| {
+                (depth.saturating_add(u8::from(depth > GLANCE_DEPTH)), score)
+            }),
+        );
+        looks
     }
 
     pub(super) fn best(&self) -> &ScoredMove<'a> {
@@ -164,6 +207,14 @@ impl<'a> ScoredMove<'a> {
         }
     }
 
+    /// One that beats the position's search keeps the engine's own score, since it may be the best.
+    fn steady(&mut self, outlook: Outlook) {
+        let is_rival = self.search.reached_its_limit() && self.score >= outlook.best;
+        if let Some(history) = self.history().filter(|_| !self.is_certain() && !is_rival) {
+            self.score = history.steadied(outlook).latest_first[0].min(outlook.best);
+        }
+    }
+
     fn raise_to(&mut self, of_position: &Iteration) {
         if self.search.unhurried.is_some() {
             // The tables' score stands, and the engine's choice is the most natural among equals.
@@ -214,10 +265,10 @@ impl<'a> ScoredMove<'a> {
         self.is_unchecked() && self.chosen_by.is_none() && !self.search.reached_its_limit()
     }
 
-    /// Counted from the position after it, or 0 if the rules gave its score.
+    /// That of the search that gave its score, or 0 if the rules did.
     pub(super) fn depth(&self) -> u8 {
         match self.chosen_by {
-            Some(of_position) => of_position.depth.saturating_sub(1).max(1),
+            Some(of_position) => of_position.depth,
             None => self.search.iterations().last().map_or(0, |last| last.depth),
         }
     }
@@ -244,7 +295,10 @@ impl<'a> ScoredMove<'a> {
 
     /// Its score at each depth of its search.
     pub(super) fn by_depth(&self) -> impl Iterator<Item = (u8, Score<Mover>)> {
-        let iterations = self.search.iterations().iter();
-        iterations.map(|iteration| (iteration.depth, iteration.score.of_previous_move()))
+        by_depth(self.search.iterations())
     }
+}
+
+fn by_depth(iterations: &[Iteration]) -> impl Iterator<Item = (u8, Score<Mover>)> {
+    (iterations.iter()).map(|iteration| (iteration.depth, iteration.score.of_previous_move()))
 }

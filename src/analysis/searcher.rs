@@ -1,35 +1,30 @@
-//! Makes a position's searches: the first ones side by side, and then whatever the steps ask for.
+//! Makes a position's searches: one of each move, and then whatever the steps ask for.
 //!
 //! Which searches are made depends on the question alone, never on timing.
 
-use futures_util::future::{FutureExt, try_join, try_join_all};
+use futures_util::future::{try_join, try_join_all};
 use shakmaty::{Move, Position};
-use tokio::sync::SetOnce;
 
 use super::{
     effort::Depth,
-    preview::Preview,
+    lanes::Lane,
     requester::Requester,
     requests::{Shortcut, Wanted},
     scores::Scores,
-    searches::{MoveSearch, Purpose, Question, Search, Searches, position_history},
+    searches::{GLANCE_DEPTH, MoveSearch, Purpose, Question, Search, Searches, position_history},
     verdict::Verdict,
 };
 use crate::{
     chess::{
-        continuation, notation,
+        continuation,
         score::{Eval, Outcome, Score},
         state::{GameState, Status},
     },
-    engine::evaluator::{Evaluation, Evaluator, Limit, Priority, Request, WorkCounter},
+    engine::evaluator::{Evaluation, Evaluator, Limit, Priority, Request, Series, WorkCounter},
     error::Result,
-    metric::{classify::Class, doubt::Outlook},
+    metric::{classify::Class, doubt::SHALLOWEST_STAGED},
     motif,
 };
-
-/// This many moves start while the position's own search runs, which keeps a second engine busy
-/// until it ends.
-const EARLY_MOVES: usize = 4;
 
 /// A search for a reason goes no deeper than this, and stays so many plies below the user's depth.
 const PROBE_DEPTH: u8 = 8;
@@ -78,7 +73,11 @@ impl<'a> Searcher<'a> {
         let Question {
             state, settings, ..
         } = self.question;
-        let needs_evidence = verdict.class != Class::Ok && settings.effort.depth == Depth::Full;
+        let is_read = matches!(
+            settings.effort.depth,
+            Depth::Full | Depth::Shallow(SHALLOWEST_STAGED..)
+        );
+        let needs_evidence = verdict.class != Class::Ok && is_read;
         while needs_evidence
             && let wanted @ [_, ..] = &motif::positions_to_probe(&verdict.as_mistake(state))[..]
         {
@@ -104,94 +103,89 @@ impl<'a> Searcher<'a> {
     /// Searches the position, which must have moves, and each move that is to be scored.
     pub(super) async fn begin(&self) -> Result<Searches<'a>> {
         let question = self.question;
-        let preview = Preview::new(question.settings.first_limit());
-        let choice = SetOnce::new();
-        let early = self.early_moves();
-        let meanwhile = (early.iter()).map(|&legal| self.score_early(legal, &preview, &choice));
-        let afterwards = async {
-            let position = self.search_position(&preview).await?;
-            let chosen = question.choice(&position);
-            let _ = choice.set(chosen);
-            let outlook = position_history(&position.iterations).outlook();
-            let rest = (self.first_moves(chosen, outlook).into_iter())
-                .filter(|(legal, _)| !early.contains(legal))
-                .map(|(legal, shortcut)| self.score(legal, shortcut))
-                .map(|search| search.inspect(|_| self.note_progress()));
-            Ok((position, try_join_all(rest).await?))
+        let (position, mut scored) = match question.depth_in_lanes() {
+            Some(full_depth) => self.in_lanes(full_depth).await?,
+            None if question.is_staged() => (self.search_position().await?, Vec::new()),
+            None => try_join(self.search_position(), self.every_move()).await?,
         };
-        let ((position, rest), early) = try_join(afterwards, try_join_all(meanwhile)).await?;
+        let outlook = position_history(&position.iterations).outlook();
+        let mut rest = question.first_moves(question.choice(&position), outlook);
+        rest.retain(|(legal, _)| scored.iter().all(|one| one.legal != *legal));
+        let rest = (rest.into_iter()).map(|(legal, shortcut)| self.score(legal, shortcut));
+        scored.extend(try_join_all(rest).await?);
+        let mut glances = Vec::new();
+        if question.settings.player.is_some() && question.is_steadied() {
+            let moves = Vec::from_iter(scored.iter().map(|one| one.legal));
+            glances = self.in_a_row(&moves, GLANCE_DEPTH).await?;
+        }
         Ok(Searches {
             question,
             position,
-            later: early.into_iter().chain(rest).collect(),
+            later: scored.into_iter().map(Search::Move).collect(),
+            glances,
         })
     }
 
-    async fn search_position(&self, preview: &Preview) -> Result<Evaluation> {
-        let request = Request {
-            enough: Some(preview.listener()),
-            ..Request::new(
-                self.question.state.canonical(),
-                self.question.settings.first_limit(),
-            )
-        };
-        // It comes before the moves of earlier positions, so that its own are ready to follow them.
-        let search = self.evaluate(request, (0, self.order)).await?;
-        preview.take_from(&search.iterations);
-        Ok(search)
+    /// It comes before the moves of earlier positions, so that its own are ready to follow them.
+    async fn search_position(&self) -> Result<Evaluation> {
+        let Question {
+            state, settings, ..
+        } = self.question;
+        let request = Request::new(state.canonical(), settings.first_limit());
+        self.evaluate(request, (0, self.order)).await
     }
 
-    /// Forcing moves come first, since they are searched deeply whatever the position's search finds.
-    fn early_moves(&self) -> Vec<Move> {
-        let question = self.question;
-        if question.shortlist.is_some() {
-            return Vec::new();
-        }
-        let position = question.state.position();
-        let mut moves = position.legal_moves().to_vec();
-        moves.sort_by_cached_key(|&legal| {
-            (!question.is_forcing(legal), notation::uci(position, legal))
+    async fn in_lanes(&self, full_depth: u8) -> Result<(Evaluation, Vec<MoveSearch>)> {
+        let lanes = Lane::all(self.question, full_depth);
+        let series = lanes.iter().map(|lane| {
+            let series = lane.series(self.requester.on_move_scored.clone());
+            self.evaluate_series(series)
         });
-        moves.truncate(EARLY_MOVES);
-        moves
-    }
-
-    /// `choice` will hold the move that the position's search chooses, which needs the full depth.
-    async fn score_early(
-        &self,
-        legal: Move,
-        preview: &Preview,
-        choice: &SetOnce<Option<Move>>,
-    ) -> Result<Search> {
-        let shortcut = Shortcut::WhenPlain(preview.outlook().await);
-        let mut search = self.score(legal, shortcut).await?;
-        if matches!(&search, Search::Move(search) if !search.reached_its_limit())
-            && *choice.wait().await == Some(legal)
-        {
-            search = self.score(legal, Shortcut::None).await?;
+        let mut made = try_join_all(series).await?;
+        let mut scored = Vec::new();
+        for (lane, made) in lanes.iter().zip(&made) {
+            for (legal, search) in lane.progress(made).scored {
+                scored.push(self.move_search(legal, Purpose::InLane, Some(search))?);
+            }
         }
-        self.note_progress();
-        Ok(search)
+        Ok((made.swap_remove(0).swap_remove(0), scored))
     }
 
-    /// The engine's choice, and then every other move or those of the shortlist.
-    fn first_moves(&self, chosen: Option<Move>, outlook: Outlook) -> Vec<(Move, Shortcut)> {
-        let (of_chosen, mut others) = match &self.question.shortlist {
-            Some(shortlist) => {
-                let likely = (shortlist.iter()).map(|&(legal, chance)| {
-                    (legal, Shortcut::WhenPlainOrUnlikely(outlook, chance))
-                });
-                (Shortcut::Soon, Vec::from_iter(likely))
-            }
-            None => {
-                let legal = self.question.state.position().legal_moves().into_iter();
-                let all = legal.map(|legal| (legal, Shortcut::WhenPlain(outlook)));
-                (Shortcut::None, all.collect())
-            }
-        };
-        others.retain(|&(legal, _)| Some(legal) != chosen);
-        let chosen = chosen.map(|chosen| (chosen, of_chosen));
-        chosen.into_iter().chain(others).collect()
+    /// Where every move gets the whole limit, none needs to wait for the position's search.
+    async fn every_move(&self) -> Result<Vec<MoveSearch>> {
+        let Question {
+            state, settings, ..
+        } = self.question;
+        let moves = state.position().legal_moves();
+        if let (Limit::Depth(depth @ ..=GLANCE_DEPTH), false) =
+            (settings.first_limit(), settings.exhaustive)
+        {
+            let searches = self.in_a_row(&moves, depth).await?.into_iter();
+            return (searches.inspect(|_| self.note_progress()))
+                .map(|(legal, search)| self.move_search(legal, Purpose::First, Some(search)))
+                .collect();
+        }
+        try_join_all(
+            moves
+                .into_iter()
+                .map(|legal| self.score(legal, Shortcut::None)),
+        )
+        .await
+    }
+
+    /// Searches the moves that do not end the game, with one `ucinewgame` for them all.
+    async fn in_a_row(&self, moves: &[Move], depth: u8) -> Result<Vec<(Move, Evaluation)>> {
+        let state = self.question.state;
+        let afters = moves.iter().map(|&legal| (legal, state.after(legal)));
+        let (moves, mut requests): (Vec<Move>, Vec<Request>) = afters
+            .filter(|(_, after)| after.status() == Status::Playing)
+            .map(|(legal, after)| (legal, Request::new(after.canonical(), Limit::Depth(depth))))
+            .unzip();
+        if requests.is_empty() {
+            return Ok(Vec::new());
+        }
+        let made = self.evaluate_series(Series::of(requests.remove(0), requests));
+        Ok(moves.into_iter().zip(made.await?).collect())
     }
 
     fn note_progress(&self) {
@@ -200,42 +194,70 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    async fn score(&self, legal: Move, shortcut: Shortcut) -> Result<Search> {
-        (self.search(self.question.scoring(legal, Purpose::First, shortcut))).await
+    async fn score(&self, legal: Move, shortcut: Shortcut) -> Result<MoveSearch> {
+        let wanted = self.question.scoring(legal, Purpose::First, shortcut);
+        let search = self.search_move(legal, Purpose::First, &wanted).await;
+        search.inspect(|_| self.note_progress())
     }
 
     async fn search(&self, wanted: Wanted) -> Result<Search> {
-        let state = self.question.state;
+        Ok(match wanted.of_move {
+            Some((legal, purpose)) => {
+                Search::Move(self.search_move(legal, purpose, &wanted).await?)
+            }
+            None => Search::Deeper(self.search_as(&wanted, self.question.state).await?),
+        })
+    }
+
+    async fn search_move(
+        &self,
+        legal: Move,
+        purpose: Purpose,
+        wanted: &Wanted,
+    ) -> Result<MoveSearch> {
+        let after = self.question.state.after(legal);
+        let search = match after.status() {
+            Status::Playing => Some(self.search_as(wanted, &after).await?),
+            _ => None,
+        };
+        self.move_search(legal, purpose, search)
+    }
+
+    async fn search_as(&self, wanted: &Wanted, state: &GameState) -> Result<Evaluation> {
         // The searches that are known to be long start first, so that short ones fill the end.
         let may_be_short =
             wanted.enough.is_some() && wanted.limit == self.question.settings.first_limit();
-        let rank = (self.order + 1, u64::from(may_be_short));
-        let request = |position| Request {
+        let request = Request {
             enough: wanted.enough.clone(),
-            ..Request::new(position, wanted.limit)
+            ..Request::new(state.canonical(), wanted.limit)
         };
-        let Some((legal, purpose)) = wanted.of_move else {
-            let search = self.evaluate(request(state.canonical()), rank).await?;
-            return Ok(Search::Deeper(search));
+        (self.evaluate(request, (self.order + 1, may_be_short.into()))).await
+    }
+
+    /// Without an evaluation, the move ends the game.
+    fn move_search(
+        &self,
+        legal: Move,
+        purpose: Purpose,
+        evaluation: Option<Evaluation>,
+    ) -> Result<MoveSearch> {
+        let after = self.question.state.after(legal);
+        let (score, theirs) = match &evaluation {
+            Some(search) => (
+                search.last().score.of_previous_move(),
+                self.evaluator.unhurried_result(after.position())?,
+            ),
+            None if after.status() == Status::Checkmate => (Score::new(Eval::Mate(1)), None),
+            None => (Score::new(Eval::Cp(0)), None),
         };
-        let after = state.after(legal);
-        let (score, evaluation, theirs) = match after.status() {
-            Status::Checkmate => (Score::new(Eval::Mate(1)), None, None),
-            Status::Stalemate | Status::Draw => (Score::new(Eval::Cp(0)), None, None),
-            Status::Playing => {
-                let search = self.evaluate(request(after.canonical()), rank).await?;
-                let theirs = self.evaluator.unhurried_result(after.position())?;
-                (search.last().score.of_previous_move(), Some(search), theirs)
-            }
-        };
-        Ok(Search::Move(MoveSearch {
+        Ok(MoveSearch {
             legal,
             purpose,
             evaluation,
             score,
             is_forcing: self.question.is_forcing(legal),
             unhurried: theirs.map(Outcome::reversed),
-        }))
+        })
     }
 
     async fn evaluate(&self, request: Request, rank: (u64, u64)) -> Result<Evaluation> {
@@ -244,5 +266,15 @@ impl<'a> Searcher<'a> {
         let (evaluation, work) = searching.await?;
         self.work.add(work);
         Ok(evaluation)
+    }
+
+    async fn evaluate_series(&self, series: Series) -> Result<Vec<Evaluation>> {
+        let priority = Priority {
+            client: self.requester.client,
+            rank: (self.order + 1, 0),
+        };
+        let (made, work) = self.evaluator.evaluate_series(series, priority).await?;
+        self.work.add(work);
+        Ok(made)
     }
 }

@@ -13,12 +13,19 @@ use crate::{
     metric::confirmation::History,
 };
 
+/// So shallow a search takes less time than `ucinewgame`. It is also the deepest that the human
+/// model asks how a move looks at.
+pub(super) const GLANCE_DEPTH: u8 = 5;
+
 pub(super) struct Searches<'a> {
     pub question: &'a Question<'a>,
     /// The search of the position itself, which comes before any other.
     pub position: Evaluation,
     /// In the order in which they were asked for.
     pub later: Vec<Search>,
+    /// Each move at the first few depths, by an engine that knew no better. A lane's searches
+    /// cannot show the human model how a move looks at first.
+    pub glances: Vec<(Move, Evaluation)>,
 }
 
 /// All that decides which searches a position gets.
@@ -55,9 +62,11 @@ pub(super) struct MoveSearch {
 pub(super) enum Purpose {
     /// It is legal, or on the shortlist.
     First,
+    /// The same, in a lane.
+    InLane,
     /// It was left out or stopped early, and turns out to matter.
     Again,
-    /// Its score jumped at the last depth.
+    /// Its score jumped at the last depth, or is too shallow to clear a move that was played.
     Settle,
     /// It is about to be called a mistake, or the move that makes one of another.
     Confirm,
@@ -72,6 +81,12 @@ impl Question<'_> {
 
     pub(super) fn is_forcing(&self, legal: Move) -> bool {
         legal.is_capture() || legal.is_promotion() || self.state.after(legal).position().is_check()
+    }
+}
+
+impl Purpose {
+    pub(super) fn is_first(self) -> bool {
+        matches!(self, Self::First | Self::InLane)
     }
 }
 

@@ -4,7 +4,7 @@
 use shakmaty::Move;
 
 use super::{
-    requests::{Shortcut, Wanted},
+    requests::{PLIES_SPARED_ON_TRAPS, Shortcut, Wanted},
     scores::{ScoredMove, Scores},
     searches::{Purpose, position_history},
 };
@@ -15,9 +15,6 @@ use crate::{
         confirmation::{self, Boundaries},
     },
 };
-
-/// With a shortlist, a trap's first search was shallow, and so its second need not be as deep.
-const PLIES_SPARED_ON_LIKELY_TRAPS: u8 = 2;
 
 type Step<'a> = &'a dyn Fn(&Scores) -> Vec<Wanted>;
 
@@ -65,26 +62,21 @@ pub(super) fn settle(scores: &Scores) -> Vec<Wanted> {
 }
 
 pub(super) fn confirm_traps(scores: &Scores, traps: &[Move]) -> Vec<Wanted> {
-    let spared_plies = match scores.question.shortlist {
-        Some(_) => PLIES_SPARED_ON_LIKELY_TRAPS,
-        None => 0,
-    };
     first_of(
         scores,
-        &[&score_deeper_choice, &|scores| {
-            confirm(scores, traps, spared_plies)
-        }],
+        &[&score_deeper_choice, &|scores| confirm(scores, traps, true)],
     )
 }
 
-/// Gives the moves that were played the search that they would have had without a shortlist.
+/// Gives the moves that were played a search of their own, where a shortlist left them out or cut them short.
 pub(super) fn score_played(scores: &Scores, played: &[Move]) -> Vec<Wanted> {
     let question = scores.question;
     if question.shortlist.is_none() {
         return Vec::new();
     }
-    let is_hasty = |one: &ScoredMove| one.stopped_early() && one.search.purpose == Purpose::First;
-    let shortcut = Shortcut::WhenPlain(position_history(&scores.position.iterations).outlook());
+    let is_hasty = |one: &ScoredMove| one.stopped_early() && one.search.purpose.is_first();
+    let shortcut =
+        Shortcut::WhenPlainAndDeep(position_history(&scores.position.iterations).outlook());
     let lacking = |scores: &Scores| {
         (played.iter())
             .filter(|&&legal| scores.get(legal).is_none_or(is_hasty))
@@ -97,8 +89,30 @@ pub(super) fn score_played(scores: &Scores, played: &[Move]) -> Vec<Wanted> {
 pub(super) fn confirm_played(scores: &Scores, played: &[Move]) -> Vec<Wanted> {
     first_of(
         scores,
-        &[&score_deeper_choice, &|scores| confirm(scores, played, 0)],
+        &[
+            &score_deeper_choice,
+            &|scores| look_further(scores, played),
+            &|scores| confirm(scores, played, false),
+        ],
     )
+}
+
+/// At a low depth, a third of the blunders that are missed look quite sound.
+fn look_further(scores: &Scores, played: &[Move]) -> Vec<Wanted> {
+    let question = scores.question;
+    let Some(depth) = question.depth_of_second_look() else {
+        return Vec::new();
+    };
+    let boundaries = Boundaries::new(&scores.thresholds(), scores.best().score);
+    (scores.moves[1..].iter())
+        .filter(|one| played.contains(&one.legal) && !one.is_certain() && one.is_unchecked())
+        .filter(|one| one.depth() < depth && !boundaries.may_be_a_mistake(one.score))
+        .map(|one| Wanted {
+            of_move: Some((one.legal, Purpose::Settle)),
+            limit: Limit::Depth(depth),
+            enough: None,
+        })
+        .collect()
 }
 
 /// The position's deeper search may choose a move that the shortlist left out.
@@ -155,7 +169,7 @@ fn boundaries_of_position(scores: &Scores) -> Boundaries {
 }
 
 /// Confirms both sides of a comparison: first the best move, then those that may be mistakes.
-fn confirm(scores: &Scores, moves: &[Move], spared_plies: u8) -> Vec<Wanted> {
+fn confirm(scores: &Scores, moves: &[Move], are_traps: bool) -> Vec<Wanted> {
     let question = scores.question;
     let best = scores.best();
     let boundaries = Boundaries::new(&scores.thresholds(), best.score);
@@ -165,11 +179,18 @@ fn confirm(scores: &Scores, moves: &[Move], spared_plies: u8) -> Vec<Wanted> {
     if question.is_exact || suspects.is_empty() {
         return Vec::new();
     }
-    if best_needs_confirming(scores, &suspects, spared_plies > 0) {
+    let is_in_haste = are_traps && question.shortlist.is_some();
+    if best_needs_confirming(scores, &suspects, is_in_haste) {
         let suspects = suspects.iter().map(|one| one.score);
         return vec![question.deeper(suspects.collect())];
     }
-    let confirmation = |one| question.checking(one, Purpose::Confirm, boundaries, spared_plies);
+    let confirmation = |one| {
+        if are_traps && question.is_steadied() {
+            return question.checking_trap(one, boundaries);
+        }
+        let spared_plies = u8::from(is_in_haste) * PLIES_SPARED_ON_TRAPS;
+        question.checking(one, Purpose::Confirm, boundaries, spared_plies)
+    };
     suspects.into_iter().map(confirmation).collect()
 }
 

@@ -1,11 +1,9 @@
 //! Analysis, against fakes.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
-use futures_util::future::BoxFuture;
 use proptest::prelude::*;
 use shakmaty::{Chess, EnPassantMode, Position};
-use tokio::{sync::SetOnce, time::timeout};
 
 use super::{
     analyser::Analyser,
@@ -21,8 +19,6 @@ use crate::{
         fen, notation, random_games,
         state::{GameState, hash},
     },
-    engine::evaluator::{Evaluation, Evaluator, Priority, Request, Work},
-    error::Result,
     human::fault::UNSCORED_SHARE,
     metric::classify::{Class, Counts},
 };
@@ -90,7 +86,7 @@ fn a_plain_blunder_is_searched_less_deeply_than_a_doubtful_move() {
     let analysis = analyse(&analyser(evaluator, 15, None), &state(""));
     assert_eq!(
         ["f3", "g4"].map(|san| verdict(&analysis, san).depth),
-        [15, 9]
+        [15, 8]
     );
 }
 
@@ -281,59 +277,37 @@ proptest! {
     }
 }
 
-/// Holds back the result of each search of the start, after its rule has heard every depth, until
-/// some move has been searched.
-struct SlowAtTheStart {
-    inner: Arc<FakeEvaluator>,
-    move_is_searched: SetOnce<()>,
+#[test]
+fn a_lane_searches_a_move_again_only_while_it_is_in_doubt() {
+    let evaluator = FakeEvaluator::scripted(&[("f3", -48), ("g4", -700)]);
+    analyse(&analyser(evaluator.clone(), 15, None), &state(""));
+    let depths = |line| {
+        let searched = evaluator.searched.lock().unwrap().clone().into_iter();
+        Vec::from_iter(searched.filter_map(|(one, depth)| (one == key(line)).then_some(depth)))
+    };
+    assert_eq!(depths(""), [15, 15]);
+    assert_eq!([depths("f3"), depths("g4")], [vec![8, 10, 12, 15], vec![8]]);
 }
 
-impl Evaluator for SlowAtTheStart {
-    fn name(&self) -> BoxFuture<'_, Result<(String, Work)>> {
-        self.inner.name()
-    }
-
-    fn evaluate(
-        &self,
-        request: Request,
-        priority: Priority,
-    ) -> BoxFuture<'_, Result<(Evaluation, Work)>> {
-        let is_start = hash(&request.position.reached) == key("");
-        let search = self.inner.evaluate(request, priority);
-        Box::pin(async move {
-            if is_start {
-                self.move_is_searched.wait().await;
-            }
-            let _ = self.move_is_searched.set(());
-            search.await
-        })
-    }
+#[test]
+fn a_move_that_beats_the_positions_search_gets_the_full_depth() {
+    let evaluator = FakeEvaluator::scripted(&[("", 20), ("a3", 90)]);
+    let analysis = analyse(&analyser(evaluator, 15, None), &state(""));
+    let best = analysis.best().unwrap();
+    assert_eq!((best, best.depth), (verdict(&analysis, "a3"), 15));
+    assert_eq!(best.score.clamped_centipawns(), 90);
 }
 
-#[tokio::test]
-async fn some_moves_are_searched_before_the_position_is_and_the_result_is_the_same() {
-    let evaluator = || FakeEvaluator::scripted(&[("", 30), ("a3", 30), ("a4", -300)]);
-    let prompt = analyser(evaluator(), 15, None);
-    let mut slow = prompt.clone();
-    slow.evaluator = Arc::new(SlowAtTheStart {
-        inner: evaluator(),
-        move_is_searched: SetOnce::new(),
-    });
-    let (start, requester) = (state(""), Requester::default());
-    let mut found = Vec::new();
-    for analyser in [prompt, slow] {
-        let analysing = analyser.analyse(&start, &[], &requester, 0);
-        let analysis = timeout(Duration::from_secs(60), analysing).await;
-        let analysis = analysis.expect("the moves waited").unwrap();
-        // Both are among the early moves, and the first is the engine's choice.
-        assert_eq!(
-            ["a3", "a4"].map(|san| verdict(&analysis, san).depth),
-            [15, 9]
-        );
-        let moves = analysis.moves.iter();
-        found.push(Vec::from_iter(
-            moves.map(|one| (one.legal, one.score, one.depth)),
-        ));
-    }
-    assert_eq!(found[0], found[1]);
+#[test]
+fn at_a_low_depth_a_played_move_that_looks_sound_is_looked_at_again() {
+    let evaluator = one_line("g4", |depth| if depth < 11 { -10 } else { -300 });
+    let analyser = analyser(evaluator, 8, None);
+    assert_eq!(
+        verdict(&analyse(&analyser, &state("")), "g4").class,
+        Class::Ok
+    );
+    assert_eq!(
+        verdict(&analyse_with(&analyser, "", "g4"), "g4").class,
+        Class::Bad
+    );
 }

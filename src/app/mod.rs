@@ -12,6 +12,8 @@ pub(crate) mod drill;
 pub(crate) mod edits;
 mod exports;
 pub(crate) mod find;
+#[cfg(feature = "cli")]
+pub(crate) mod install;
 #[cfg(feature = "server")]
 pub(crate) mod looks;
 pub(crate) mod opponent;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tokio::sync::watch;
 
 use crate::{
-    analysis::Requester,
+    analysis::{News, Requester},
     engine::evaluator::Client,
     error::{Error, Result},
     library::Library,
@@ -29,6 +29,8 @@ pub(crate) enum Progress {
     Ply { ply: usize, of: usize },
     /// A task that learns its length as it goes has done so many things, of so many in all.
     Reached { done: u64, of: u64 },
+    /// Something has been found.
+    News(News),
     /// A note was added. It is in the log too.
     Note(Note),
     /// So many games have come from a site. `None` ends the download.
@@ -97,9 +99,12 @@ impl Control {
     }
 
     pub(super) fn requester(&self) -> Requester {
+        let pass_on =
+            |observer: Observer| Arc::new(move |news| observer(Progress::News(news))) as _;
         Requester {
             client: self.client,
             on_move_scored: None,
+            on_news: self.observer.clone().map(pass_on),
         }
     }
 

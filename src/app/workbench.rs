@@ -187,6 +187,11 @@ impl Workbench {
         Ok(engines.entry(choice).or_insert(engine).clone())
     }
 
+    /// The next task looks for its engine anew. Those that are running keep theirs.
+    pub(crate) fn forget_engines(&self) {
+        locked(&self.engines).clear();
+    }
+
     fn human_model(&self, name: Option<&str>) -> Result<Arc<dyn HumanModel>> {
         let Some(name) = name else {
             return Ok(Arc::new(Embedded));

@@ -8,7 +8,7 @@ use shakmaty::Position;
 use super::{
     database::Location,
     identity::Role,
-    memo::{Memo, Query},
+    memo::{Answers, Memo, Query},
     record::{self, Key},
 };
 use crate::{
@@ -78,7 +78,7 @@ impl HumanModel for Maia {
                 return Ok(Vec::new());
             }
             let (stored, _) = self.0.answer(&PolicyQuery(state.canonical())).await?;
-            let chances = record::policy_of(&stored).chances(state.position());
+            let chances = record::policy_of(&stored[0]).chances(state.position());
             Ok(chances.expect("only a whole policy is an answer"))
         })
     }
@@ -108,8 +108,8 @@ impl Query for PolicyQuery {
         &self.0
     }
 
-    fn key(&self, engine: i64) -> Key {
-        record::policy_key(engine, &self.0)
+    fn next_key(&self, engine: i64, answers: &[Evaluation], _: Option<Key>) -> Option<Key> {
+        (answers.is_empty()).then(|| record::policy_key(engine, &self.0))
     }
 
     fn replay(&self, stored: Evaluation) -> Option<Evaluation> {
@@ -117,10 +117,10 @@ impl Query for PolicyQuery {
         chances.map(|_| stored)
     }
 
-    async fn ask(&self, pool: &Pool) -> Result<(Evaluation, Work)> {
+    async fn ask(&self, pool: &Pool) -> Result<Answers> {
         let policy = pool.policy(self.0.clone()).await?;
         match self.replay(record::stored_policy(&policy)) {
-            Some(whole) => Ok((whole, Work::default())),
+            Some(whole) => Ok((vec![whole], Work::default())),
             None => Err(Error::Engine(format!(
                 "{} failed on {}: it did not give every move's chance",
                 pool.name().await?.0,

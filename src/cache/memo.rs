@@ -5,6 +5,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, Weak},
 };
 
+use futures_util::future::join_all;
 use tokio::{sync::OnceCell, task::spawn_blocking};
 
 use super::{
@@ -45,20 +46,28 @@ struct State {
     trusted_remembered: bool,
     /// The probe's cost, until a report counts it.
     unreported: Work,
-    in_flight: HashMap<Key, Weak<Gate>>,
+    in_flight: HashMap<(Option<Key>, usize), Weak<Gate>>,
 }
 
-/// Something to ask an engine, whose answer can be kept.
+/// Something to ask an engine, whose answers can be kept.
 pub(super) trait Query: Sync {
     fn position(&self) -> &CanonicalPosition;
 
-    fn key(&self, engine: i64) -> Key;
+    /// The key of the answer after these, unless they are all. `latest` is the key of their last.
+    fn next_key(&self, engine: i64, answers: &[Evaluation], latest: Option<Key>) -> Option<Key>;
 
-    /// The answer, if what is stored under the key is enough to give it.
+    /// Queries with the same first key wait for each other, unless this differs.
+    fn variant(&self) -> usize {
+        0
+    }
+
+    /// An answer, if what is stored under its key is enough to give it.
     fn replay(&self, stored: Evaluation) -> Option<Evaluation>;
 
-    fn ask(&self, pool: &Pool) -> impl Future<Output = Result<(Evaluation, Work)>> + Send;
+    fn ask(&self, pool: &Pool) -> impl Future<Output = Result<Answers>> + Send;
 }
+
+pub(super) type Answers = (Vec<Evaluation>, Work);
 
 impl Memo {
     pub(super) fn new(pool: Arc<Pool>, role: Role, location: Option<Location>) -> Self {
@@ -169,7 +178,7 @@ impl Memo {
         self.probed.get_or_try_init(confirm).await
     }
 
-    pub(super) async fn answer(&self, query: &impl Query) -> Result<(Evaluation, Work)> {
+    pub(super) async fn answer(&self, query: &impl Query) -> Result<Answers> {
         let in_context = |error| match error {
             Error::Engine(cause) => Error::Engine(format!(
                 "cannot analyse {}: {cause}",
@@ -190,19 +199,28 @@ impl Memo {
         if self.pool.is_erratic() {
             return query.ask(&self.pool).await;
         }
-        let key = query.key(engine);
-        let gate = self.gate_at(key);
+        let mut key = query.next_key(engine, &[], None);
+        let gate = self.gate_at((key, query.variant()));
         let _inside = gate.lock().await;
         if let Some(hit) = self.look_up(engine, query).await {
             return Ok(hit);
         }
-        let (evaluation, work) = query.ask(&self.pool).await?;
-        self.store.insert(key, engine, &evaluation).await;
-        Ok((evaluation, work))
+        let (answers, work) = query.ask(&self.pool).await?;
+        let mut insertions = Vec::new();
+        for (before, answer) in answers.iter().enumerate() {
+            insertions.extend(key.map(|key| self.store.insert(key, engine, answer)));
+            key = query.next_key(engine, &answers[..=before], key);
+        }
+        join_all(insertions).await;
+        Ok((answers, work))
     }
 
-    async fn look_up(&self, engine: i64, query: &impl Query) -> Option<(Evaluation, Work)> {
-        let evaluation = query.replay(self.store.get(query.key(engine)).await?)?;
+    async fn look_up(&self, engine: i64, query: &impl Query) -> Option<Answers> {
+        let (mut answers, mut latest) = (Vec::new(), None);
+        while let Some(key) = query.next_key(engine, &answers, latest) {
+            answers.push(query.replay(self.store.get(key).await?)?);
+            latest = Some(key);
+        }
         if self.has_file() {
             // The engine may have proved to be another meanwhile.
             let mut state = self.state();
@@ -210,14 +228,14 @@ impl Memo {
             state.trusted_remembered = true;
         }
         let work = Work {
-            cache_hits: self.has_file().into(),
+            cache_hits: u64::from(self.has_file()) * answers.len() as u64,
             ..Work::default()
         };
-        Some((evaluation, work))
+        Some((answers, work))
     }
 
     /// Those who want the same answer queue here, and all but the first find it stored.
-    fn gate_at(&self, key: Key) -> Arc<Gate> {
+    fn gate_at(&self, key: (Option<Key>, usize)) -> Arc<Gate> {
         let in_flight = &mut self.state().in_flight;
         if let Some(gate) = in_flight.get(&key).and_then(Weak::upgrade) {
             return gate;

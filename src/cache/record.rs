@@ -35,6 +35,12 @@ pub(super) fn key(engine: i64, request: &Request) -> Key {
     key_of(engine, &request.position, &limit, &request.only)
 }
 
+/// A later search of a series depends on all before it, and so its key does on theirs.
+pub(super) fn key_after(earlier: Key, own: Key) -> Key {
+    let [earlier, own] = [earlier, own].map(|key| u128::from_le_bytes(key).to_string());
+    digest(&[&earlier, &own])
+}
+
 pub(super) fn policy_key(engine: i64, position: &CanonicalPosition) -> Key {
     key_of(engine, position, "policy", &[])
 }

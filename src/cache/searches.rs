@@ -7,13 +7,13 @@ use futures_util::future::BoxFuture;
 use super::{
     database::Location,
     identity::{Identity, Role},
-    memo::{Memo, Query},
+    memo::{Answers, Memo, Query},
     record::{self, Key},
 };
 use crate::{
     chess::state::CanonicalPosition,
     engine::{
-        evaluator::{Evaluation, Evaluator, Priority, Request, Work},
+        evaluator::{Evaluation, Evaluator, Priority, Request, Series, Work, only_search},
         pool::Pool,
     },
     error::Result,
@@ -55,33 +55,49 @@ impl Evaluator for Cache {
         request: Request,
         priority: Priority,
     ) -> BoxFuture<'_, Result<(Evaluation, Work)>> {
-        if request.limit.is_repeatable() && self.0.pool.is_repeatable() {
-            Box::pin(async move { self.0.answer(&Search { request, priority }).await })
+        let searching = self.evaluate_series(Series::of(request, Vec::new()), priority);
+        Box::pin(async { searching.await.map(only_search) })
+    }
+
+    fn evaluate_series(
+        &self,
+        series: Series,
+        priority: Priority,
+    ) -> BoxFuture<'_, Result<Answers>> {
+        if series.first.limit.is_repeatable() && self.0.pool.is_repeatable() {
+            Box::pin(async move { self.0.answer(&Searches { series, priority }).await })
         } else {
-            self.0.pool.evaluate(request, priority)
+            self.0.pool.evaluate_series(series, priority)
         }
     }
 }
 
-struct Search {
-    request: Request,
+struct Searches {
+    series: Series,
     priority: Priority,
 }
 
-impl Query for Search {
+impl Query for Searches {
     fn position(&self) -> &CanonicalPosition {
-        &self.request.position
+        &self.series.first.position
     }
 
-    fn key(&self, engine: i64) -> Key {
-        record::key(engine, &self.request)
+    fn next_key(&self, engine: i64, made: &[Evaluation], latest: Option<Key>) -> Option<Key> {
+        let own = record::key(engine, &self.series.after(made)?);
+        Some(latest.map_or(own, |earlier| record::key_after(earlier, own)))
     }
 
+    fn variant(&self) -> usize {
+        self.series.variant
+    }
+
+    /// Only a search that stands alone has a rule for stopping.
     fn replay(&self, stored: Evaluation) -> Option<Evaluation> {
-        stored.replay(&self.request)
+        stored.replay(&self.series.first)
     }
 
-    async fn ask(&self, pool: &Pool) -> Result<(Evaluation, Work)> {
-        pool.evaluate(self.request.clone(), self.priority).await
+    async fn ask(&self, pool: &Pool) -> Result<Answers> {
+        pool.evaluate_series(self.series.clone(), self.priority)
+            .await
     }
 }

@@ -56,6 +56,13 @@ impl Line {
         Ok(())
     }
 
+    /// As far as these moves are legal and within the limit.
+    pub(crate) fn followed_by(&self, moves: &[Move]) -> Self {
+        let mut longer = self.clone();
+        let _ = moves.iter().try_for_each(|&next| longer.push(next));
+        longer
+    }
+
     pub(crate) fn start(&self) -> &Chess {
         &self.start
     }

@@ -79,6 +79,14 @@ impl Eval {
         matches!(self, Self::Cp(centipawns) if TABLE_WINS.contains(&centipawns.saturating_abs()))
     }
 
+    /// What follows `score` in an engine's `info` line.
+    pub(crate) fn in_uci(self) -> String {
+        match self {
+            Self::Cp(centipawns) => format!("cp {centipawns}"),
+            Self::Mate(moves) => format!("mate {moves}"),
+        }
+    }
+
     /// The result that an exact score stands for.
     pub(crate) fn outcome(self) -> Outcome {
         match self.clamped_centipawns() {

@@ -1,10 +1,12 @@
-//! `engines` and `engines check`.
+//! `engines`, `engines check` and `engines install`.
+
+use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
-use super::{arguments::EngineFlags, exit::Outcome, terminal};
+use super::{arguments::EngineFlags, exit::Outcome, progress, terminal};
 use crate::{
-    app::{Options, Workbench},
+    app::{Options, Workbench, install::Install, task::Task},
     engine::{check::check, config::Config, discover, scale},
     text::printable,
 };
@@ -15,7 +17,7 @@ pub(super) struct Arguments {
     action: Option<Action>,
     /// Read this config file instead of the user's
     #[arg(long, value_name = "FILE", env = "LINE_SHARPNESS_CONFIG")]
-    config: Option<std::path::PathBuf>,
+    config: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -28,11 +30,21 @@ enum Action {
         #[command(flatten)]
         engine: EngineFlags,
     },
+    /// Download Stockfish's latest official release, and make it the default
+    Install {
+        /// Read this config file instead of the user's
+        #[arg(long, value_name = "FILE")]
+        config: Option<PathBuf>,
+    },
 }
 
 pub(super) async fn run(arguments: Arguments) -> Outcome {
-    let Some(Action::Check { name, engine }) = arguments.action else {
-        return terminal::print(&list(&Config::load(arguments.config.as_deref())?));
+    let (name, engine) = match arguments.action {
+        None => return terminal::print(&list(&Config::load(arguments.config.as_deref())?)),
+        Some(Action::Install { config }) => {
+            return install(&Config::load(config.or(arguments.config).as_deref())?).await;
+        }
+        Some(Action::Check { name, engine }) => (name, engine),
     };
     let options = engine.options();
     let options = Options {
@@ -43,6 +55,23 @@ pub(super) async fn run(arguments: Arguments) -> Outcome {
         ..options
     };
     report_on(&Workbench::new(options)).await
+}
+
+async fn install(config: &Config) -> Outcome {
+    let (control, bar) = progress::control("MB");
+    let installed = Install(config).run(&control).await?;
+    bar.finish_and_clear();
+    let default = discover::resolve(None, config).map(|spec| spec.command.program);
+    let standing = match &config.path {
+        Some(file) if default.as_ref() != Ok(&installed.path) => format!(
+            "Your config names another engine as its `default`. To use this one, take that line out of {}",
+            file.display()
+        ),
+        _ => "It is now the default engine".to_owned(),
+    };
+    let path = installed.path.display();
+    let lines = [format!("Installed {} as {path}", installed.name), standing];
+    terminal::print(&lines.map(|line| printable(&line) + ".\n").concat())
 }
 
 fn list(config: &Config) -> String {
@@ -63,13 +92,19 @@ fn list(config: &Config) -> String {
     if !names.contains(&discover::BUILTIN) {
         names.push(discover::BUILTIN);
     }
-    let has_stockfish = discover::installed("stockfish").is_some();
+    let has_stockfish = discover::installed(discover::STOCKFISH).is_some();
     let usual = if has_stockfish {
-        "stockfish"
+        discover::STOCKFISH
     } else {
         discover::BUILTIN
     };
-    let default = config.default.as_deref().unwrap_or(usual);
+    // Without a `default`, an engine in the config is not used just for being called so.
+    let unnamed = if config.engines.contains_key(usual) {
+        "(installed)"
+    } else {
+        usual
+    };
+    let default = config.default.as_deref().unwrap_or(unnamed);
     if !names.contains(&default) {
         names.insert(0, default);
     }
@@ -79,8 +114,7 @@ fn list(config: &Config) -> String {
         .max()
         .unwrap_or(0);
     for name in &names {
-        let is_configured_default = config.default.as_deref() == Some(name);
-        let command = discover::resolve((!is_configured_default).then_some(name), config)
+        let command = discover::resolve((*name != default).then_some(name), config)
             .map_or("(not found)".to_owned(), |spec| spec.command.to_string());
         text += &printable(&format!(
             "{name:<width$}  {command}{}",
@@ -89,10 +123,7 @@ fn list(config: &Config) -> String {
         text += "\n";
     }
     if !has_stockfish && config.default.is_none() {
-        text += &format!(
-            "Stockfish is not installed. {}\n",
-            discover::how_to_install_stockfish()
-        );
+        text += &format!("Stockfish is not installed. {}\n", discover::HOW_TO_INSTALL);
     }
     text
 }

@@ -12,6 +12,7 @@ mod drill;
 mod engines;
 mod exit;
 mod find;
+mod launch;
 mod logging;
 mod merge;
 mod moves;
@@ -34,7 +35,7 @@ mod terminal;
 mod uci;
 mod update;
 
-use std::process::ExitCode;
+use std::{ffi::OsString, path::PathBuf, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -88,7 +89,7 @@ enum Command {
     Serve(serve::Arguments),
     /// Look at, empty or fill the cache of searches
     Cache(cache::Arguments),
-    /// List the configured and installed engines, or check one
+    /// List the configured and installed engines, check one, or install Stockfish
     Engines(engines::Arguments),
     /// List the legal moves, best first by a quick score
     Moves(moves::Arguments),
@@ -98,12 +99,14 @@ enum Command {
     Play(play::Arguments),
     /// Place queens so that none attacks another
     Queens(queens::Arguments),
-    /// Run the built-in engine, speaking UCI
-    Uci,
+    /// Be an engine in a chess GUI: the built-in one, an analyst, or a person
+    Uci(uci::Arguments),
     /// Find the last moves, and whether a position can have arisen at all
     Retro(retro::Arguments),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
+    /// Write the manual pages into a directory
+    Manpages { directory: PathBuf },
 }
 
 /// Runs the program with the process's arguments. It is the binary's, and not for embedding.
@@ -112,7 +115,39 @@ pub fn run_command_line() -> ExitCode {
     #[cfg(unix)]
     exit::survive_file_size_limit();
     // Windows's shells leave patterns such as *.pgn to the program.
-    let cli = Cli::parse_from(wild::args_os());
+    let mut words = Vec::from_iter(wild::args_os());
+    let command = launch::command_in_name(&words);
+    words.splice(
+        words.len().min(1)..words.len().min(1),
+        command.iter().map(OsString::from),
+    );
+    #[cfg(feature = "server")]
+    if words.len() == 1 && launch::was_double_clicked() {
+        return open_the_page(words);
+    }
+    run(Cli::parse_from(words))
+}
+
+#[cfg(feature = "server")]
+fn open_the_page(mut words: Vec<OsString>) -> ExitCode {
+    let Some(command) = launch::command_for_page() else {
+        let _ = open::that_detached(format!("http://{}/", launch::USUAL_ADDRESS));
+        return ExitCode::SUCCESS;
+    };
+    let _ = terminal::print(
+        "The page opens in your browser. Keep this window open while you use it.\n",
+    );
+    words.extend(command);
+    let code = run(Cli::parse_from(words));
+    if code != ExitCode::SUCCESS {
+        // The window would close, and the error with it.
+        let _ = terminal::print("Press Enter to close this window.\n");
+        let _ = std::io::stdin().read_line(&mut String::new());
+    }
+    code
+}
+
+fn run(cli: Cli) -> ExitCode {
     cli.verbosity.start_logging();
     exit::code(match cli.command {
         None => exit::block_on(analyse::run(cli.analyse, Command::has_subcommand)),
@@ -135,9 +170,14 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Perft(arguments)) => perft::run(arguments),
         Some(Command::Play(arguments)) => play::run(arguments),
         Some(Command::Queens(arguments)) => queens::run(arguments),
-        Some(Command::Uci) => uci::run(),
+        Some(Command::Uci(arguments)) => uci::run(arguments),
         Some(Command::Retro(arguments)) => retro::run(arguments),
         Some(Command::Completions { shell }) => completions(shell),
+        Some(Command::Manpages { directory }) => {
+            let written = std::fs::create_dir_all(&directory)
+                .and_then(|()| clap_mangen::generate_to(Cli::command(), &directory));
+            written.map_err(|cause| terminal::write_failure(&directory, cause))
+        }
     })
 }
 

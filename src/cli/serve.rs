@@ -11,6 +11,7 @@ use clap::{Args, value_parser};
 use super::{
     arguments::{AnalysisFlags, nodes},
     exit::{self, Outcome, Stop},
+    launch::USUAL_ADDRESS,
     terminal,
 };
 use crate::{
@@ -25,7 +26,7 @@ const MAX_TOKEN_BYTES: u64 = 4096;
 #[derive(Args)]
 pub(super) struct Arguments {
     /// Where to listen; port 0 takes a free one
-    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8765", value_parser = address)]
+    #[arg(long, value_name = "ADDRESS", default_value = USUAL_ADDRESS, value_parser = address)]
     listen: SocketAddr,
     /// Open the page in your browser
     #[arg(long)]

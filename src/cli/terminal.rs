@@ -77,7 +77,7 @@ pub(super) fn progress(total: Option<u64>, things: &str) -> ProgressBar {
         return ProgressBar::hidden();
     }
     let spinner = style(&format!(
-        "{{spinner}} {{human_pos}} {things}, {{elapsed}} {{msg}}"
+        "{{spinner}} {{human_pos}} {things}, {{elapsed}} {{msg}}{{prefix}}"
     ));
     let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::hidden());
     let bar = BARS.add(
@@ -91,11 +91,16 @@ pub(super) fn progress(total: Option<u64>, things: &str) -> ProgressBar {
     bar
 }
 
+/// Shows a line of text below a bar.
+pub(super) fn set_caption(bar: &ProgressBar, text: &str) {
+    bar.set_prefix(format!("\n{text}"));
+}
+
 /// Turns a spinner into a bar with the time left.
 pub(super) fn set_total(bar: &ProgressBar, total: u64, things: &str) {
     bar.set_length(total);
     bar.set_style(style(&format!(
-        "{{bar:30}} {{human_pos}}/{{human_len}} {things}, {{eta}} left {{msg}}"
+        "{{bar:30}} {{human_pos}}/{{human_len}} {things}, {{eta}} left {{msg}}{{prefix}}"
     )));
 }
 

@@ -2,12 +2,12 @@
 
 use std::{pin::pin, time::Duration};
 
-use shakmaty::CastlingMode;
+use shakmaty::{CastlingMode, Chess};
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::{
-    discover::how_to_install_stockfish,
-    evaluator::{Evaluation, Limit, Request, Work},
+    discover::HOW_TO_INSTALL,
+    evaluator::{Evaluation, Limit, Request, Series, Work},
     info::Info,
     lc0,
     policy::Policy,
@@ -49,9 +49,9 @@ pub(super) struct StartFailure {
 }
 
 /// How a search ended, and whether the engine can take another.
-pub(super) struct Outcome {
+pub(super) struct Outcome<Found> {
     /// `None` if it was cancelled.
-    pub answer: Option<(Evaluation, Work)>,
+    pub answer: Option<(Found, Work)>,
     pub reusable: bool,
 }
 
@@ -62,6 +62,10 @@ pub(super) struct Dialogue {
     pub name: String,
     mode: Option<CastlingMode>,
     has_small_hash: bool,
+    /// Its last search ended by itself, so what it has learned does not depend on timing.
+    is_foreseeable: bool,
+    /// The position of its last search, to name if it fails.
+    pub searching: Option<Chess>,
 }
 
 impl Dialogue {
@@ -97,6 +101,8 @@ impl Dialogue {
                 .into_owned(),
             mode,
             has_small_hash: false,
+            is_foreseeable: false,
+            searching: None,
         };
         let mut handshake = Handshake::default();
         let greeting = dialogue.exchange(
@@ -107,7 +113,7 @@ impl Dialogue {
         );
         if let Err(fault) = greeting.await {
             let advice = if spec.hosts.is_empty() {
-                format!("\n{}", how_to_install_stockfish())
+                format!("\n{HOW_TO_INSTALL}")
             } else {
                 String::new()
             };
@@ -193,12 +199,55 @@ impl Dialogue {
         Ok(())
     }
 
-    /// Searches from a clean state, until the request is met or `cancelled` resolves.
+    /// Makes the searches from a clean state, until all are made or `cancelled` resolves.
     pub(super) async fn search(
+        &mut self,
+        series: &Series,
+        cancelled: impl Future<Output = ()>,
+    ) -> Result<Outcome<Vec<Evaluation>>, Fault> {
+        let mut cancelled = pin!(cancelled);
+        let (mut made, mut total) = (Vec::new(), Work::default());
+        let mut next = series.after(&made);
+        self.fit_hash_to(series.first.limit).await?;
+        self.is_foreseeable = false;
+        while let Some(mut request) = next {
+            // lc0 gives no scores on the way by which to tell that a shallow search will do.
+            if self.is_lc0() {
+                request.limit = series.first.limit;
+            }
+            self.searching = Some(request.position.reached.clone());
+            // An engine that had to be stopped has kept whatever it had time for.
+            if !self.is_foreseeable || self.mode != Some(request.position.mode) {
+                self.forget_earlier_searches(request.position.mode).await?;
+            }
+            let Outcome { answer, reusable } = self.search_one(&request, &mut cancelled).await?;
+            let Some((evaluation, work)) = answer else {
+                let answer = None;
+                return Ok(Outcome { answer, reusable });
+            };
+            made.push(evaluation);
+            total += work;
+            next = series.after(&made);
+            match (reusable, &next) {
+                (true, _) => {}
+                (false, Some(_)) => return Err(Fault::Late("obey stop", STOP_GRACE)),
+                (false, None) => {
+                    let answer = Some((made, total));
+                    return Ok(Outcome { answer, reusable });
+                }
+            }
+        }
+        Ok(Outcome {
+            answer: Some((made, total)),
+            reusable: true,
+        })
+    }
+
+    async fn search_one(
         &mut self,
         request: &Request,
         cancelled: impl Future<Output = ()>,
-    ) -> Result<Outcome, Fault> {
+    ) -> Result<Outcome<Evaluation>, Fault> {
         let (Limit::Depth(depth), true) = (request.limit, self.is_lc0()) else {
             return self.search_as_asked(request, cancelled).await;
         };
@@ -210,6 +259,8 @@ impl Dialogue {
         if let Some((evaluation, _)) = &mut outcome.answer {
             *evaluation = lc0::at_depth(evaluation, depth);
         }
+        // It would count the nodes of a tree that it has kept against the next limit.
+        self.is_foreseeable = false;
         Ok(outcome)
     }
 
@@ -217,9 +268,7 @@ impl Dialogue {
         &mut self,
         request: &Request,
         cancelled: impl Future<Output = ()>,
-    ) -> Result<Outcome, Fault> {
-        self.fit_hash_to(request.limit).await?;
-        self.forget_earlier_searches(request.position.mode).await?;
+    ) -> Result<Outcome<Evaluation>, Fault> {
         self.send(&uci::search_commands(request)).await?;
         let mut transcript = Transcript::new(request, self.spec.score_scale);
         let mut watch = Watch::new(&self.spec, request.limit);
@@ -259,6 +308,7 @@ impl Dialogue {
                 alarm.as_mut().reset(Instant::now() + STOP_GRACE);
             }
         };
+        self.is_foreseeable = !is_stopping;
         if is_cancelled {
             return Ok(Outcome {
                 answer: None,
@@ -277,6 +327,7 @@ impl Dialogue {
     }
 
     pub(super) async fn policy(&mut self, position: &CanonicalPosition) -> Result<Policy, Fault> {
+        self.searching = None;
         self.forget_earlier_searches(position.mode).await?;
         let mut policy = Policy::default();
         let listen = |line: &str| {

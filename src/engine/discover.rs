@@ -10,6 +10,7 @@ use super::{
     evaluator::Limit,
     lc0,
     spec::{Command, EngineSpec, Host, TABLES_OPTION},
+    stockfish,
 };
 use crate::{
     error::{Error, Result},
@@ -29,9 +30,12 @@ const USUAL_PLACES: [&str; 6] = [
 /// Directories to search in place of those.
 const PLACES_VARIABLE: &str = "LINE_SHARPNESS_ENGINE_PATH";
 
+pub(crate) const STOCKFISH: &str = "stockfish";
+pub(crate) const HOW_TO_INSTALL: &str = "To install Stockfish, run: line_sharpness engines install";
+
 /// Programs that `engines` looks for.
 pub(crate) const KNOWN_ENGINES: [&str; 7] = [
-    "stockfish",
+    STOCKFISH,
     "fairy-stockfish",
     "ethereal-chess",
     "glaurung",
@@ -65,9 +69,7 @@ pub(crate) fn resolve(name: Option<&str>, config: &Config) -> Result<EngineSpec>
         }
     };
     let Some(name) = name.or(config.default.as_deref()) else {
-        return installed("stockfish")
-            .map(spec_of)
-            .map_or_else(fall_back, Ok);
+        return installed(STOCKFISH).map(spec_of).map_or_else(fall_back, Ok);
     };
     if let Some(named) = config.engines.get(name) {
         return configured(name, named, config);
@@ -121,11 +123,15 @@ fn spec_of(command: Command) -> EngineSpec {
     spec
 }
 
+pub(crate) fn spec_of_program(program: &Path) -> EngineSpec {
+    spec_of(command(program.to_owned(), Vec::new()))
+}
+
 fn fall_back() -> Result<EngineSpec> {
     let mut spec = builtin().ok_or_else(|| missing("no engine is installed"))?;
-    let advice = how_to_install_stockfish();
+    spec.stands_in = true;
     spec.warnings.push(format!(
-        "found no Stockfish, so using the built-in engine, which is weaker. {advice}"
+        "found no Stockfish, so using the built-in engine, which is weaker. {HOW_TO_INSTALL}"
     ));
     Ok(spec)
 }
@@ -159,24 +165,8 @@ pub(crate) fn installed(program: &str) -> Option<Command> {
     find_installed(Path::new(program)).map(|path| command(path, Vec::new()))
 }
 
-pub(crate) fn how_to_install_stockfish() -> String {
-    let managers = [
-        ("apt-get", "sudo apt-get install stockfish"),
-        ("brew", "brew install stockfish"),
-        ("dnf", "sudo dnf install stockfish"),
-        ("winget", "winget install Stockfish.Stockfish"),
-    ];
-    match managers
-        .iter()
-        .find(|(manager, _)| find_installed(Path::new(manager)).is_some())
-    {
-        Some((_, command)) => format!("To install Stockfish, run: {command}"),
-        None => "To install Stockfish, see https://stockfishchess.org/download/".to_owned(),
-    }
-}
-
 fn missing(what: &str) -> Error {
-    Error::Engine(format!("{what}. {}", how_to_install_stockfish()))
+    Error::Engine(format!("{what}. {HOW_TO_INSTALL}"))
 }
 
 fn configured(name: &str, named: &NamedEngine, config: &Config) -> Result<EngineSpec> {
@@ -251,12 +241,26 @@ fn find_configured(program: &Path, config: &Config) -> Option<PathBuf> {
     find_installed(program).or_else(|| executable(&config.locate(program)))
 }
 
-/// A bare name on `PATH` or in the usual places. An empty or relative entry would lead to the
-/// current directory, and is passed over.
+/// A bare name on `PATH` or in the usual places. Stockfish is also sought where it has another name,
+/// and the one that we installed comes first.
 fn find_installed(program: &Path) -> Option<PathBuf> {
     if program.components().count() != 1 {
         return None;
     }
+    let listed = || {
+        let directories = std::env::join_paths(directories()).ok();
+        which::which_in_global(program, directories).ok()?.next()
+    };
+    if program != Path::new(STOCKFISH) {
+        return listed();
+    }
+    (stockfish::own_copy().and_then(|own| executable(&own)))
+        .or_else(listed)
+        .or_else(|| stockfish::official_build(directories()))
+}
+
+/// An empty or relative entry would lead to the current directory, and is passed over.
+fn directories() -> Vec<PathBuf> {
     let listed_in = |variable| {
         Some(Vec::from_iter(std::env::split_paths(&std::env::var_os(
             variable,
@@ -264,12 +268,9 @@ fn find_installed(program: &Path) -> Option<PathBuf> {
     };
     let places =
         listed_in(PLACES_VARIABLE).unwrap_or_else(|| USUAL_PLACES.map(PathBuf::from).into());
-    let directories = listed_in("PATH").into_iter().flatten().chain(places);
-    let fixed =
-        directories.filter(|directory| directory.is_absolute() || directory.starts_with("~"));
-    which::which_in_global(program, std::env::join_paths(fixed).ok())
-        .ok()?
-        .next()
+    let all = listed_in("PATH").into_iter().flatten().chain(places);
+    all.filter(|directory| directory.is_absolute() || directory.starts_with("~"))
+        .collect()
 }
 
 /// The program at this path, which on Windows may leave out `.exe`.
@@ -283,7 +284,7 @@ mod tests {
 
     #[test]
     fn a_known_engine_has_its_scale_by_default() {
-        let scale = |program: &str| spec_of(command(program.into(), Vec::new())).score_scale;
+        let scale = |program: &str| spec_of_program(program.as_ref()).score_scale;
         assert_eq!(
             ["games/toga2", "gnuchess.exe", "stockfish"].map(scale),
             [1.46, 1.57, 1.0]

@@ -33,6 +33,15 @@ pub(crate) trait Evaluator: Send + Sync {
         priority: Priority,
     ) -> BoxFuture<'_, Result<(Evaluation, Work)>>;
 
+    /// Makes a series of searches, and gives them in order.
+    fn evaluate_series(
+        &self,
+        series: Series,
+        priority: Priority,
+    ) -> BoxFuture<'_, Result<(Vec<Evaluation>, Work)>> {
+        Box::pin(one_by_one(self, series, priority))
+    }
+
     /// If endgame tables give a position's score: its result were there no fifty-move rule.
     fn unhurried_result(&self, _: &Chess) -> Result<Option<Outcome>> {
         Ok(None)
@@ -52,6 +61,21 @@ pub(crate) trait Evaluator: Send + Sync {
         }
         Ok(true)
     }
+}
+
+/// Makes a series' searches as if they had nothing to do with each other.
+pub(crate) async fn one_by_one(
+    evaluator: &(impl Evaluator + ?Sized),
+    series: Series,
+    priority: Priority,
+) -> Result<(Vec<Evaluation>, Work)> {
+    let (mut made, mut total) = (Vec::new(), Work::default());
+    while let Some(request) = series.after(&made) {
+        let (evaluation, work) = evaluator.evaluate(request, priority).await?;
+        made.push(evaluation);
+        total += work;
+    }
+    Ok((made, total))
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -135,6 +159,42 @@ impl Request {
     }
 }
 
+/// From the searches made so far to the next. It must depend on nothing else, and ask for no early
+/// stop, which would leave the engine's hash to chance.
+pub(crate) type NextSearch = Arc<dyn Fn(&[Evaluation]) -> Option<Request> + Send + Sync>;
+
+/// Searches that one engine makes in turn, keeping what it learns. The first starts from nothing,
+/// so the whole repeats as one search does.
+#[derive(Clone)]
+pub(crate) struct Series {
+    pub first: Request,
+    pub next: NextSearch,
+    /// Tells apart those that begin alike and are meant to run side by side.
+    pub variant: usize,
+}
+
+impl Series {
+    pub(crate) fn of(first: Request, rest: Vec<Request>) -> Self {
+        Self {
+            first,
+            next: Arc::new(move |made| rest.get(made.len() - 1).cloned()),
+            variant: 0,
+        }
+    }
+
+    pub(crate) fn after(&self, made: &[Evaluation]) -> Option<Request> {
+        match made {
+            [] => Some(self.first.clone()),
+            _ => (self.next)(made),
+        }
+    }
+}
+
+/// The result of a series of one search.
+pub(crate) fn only_search((mut made, work): (Vec<Evaluation>, Work)) -> (Evaluation, Work) {
+    (made.swap_remove(0), work)
+}
+
 /// What a search had found when it finished one depth.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Iteration {
@@ -163,6 +223,14 @@ impl Evaluation {
         self.iterations
             .last()
             .expect("a search without a score is a fault, not an evaluation")
+    }
+
+    /// Continues the iterations of an earlier search of the position with those that go further.
+    pub(crate) fn add_deeper_to(&self, earlier: &mut Vec<Iteration>) {
+        earlier.retain(|one| one.depth < self.last().depth);
+        let reached = earlier.last().map(|last| last.depth);
+        let deeper = (self.iterations.iter()).filter(|one| Some(one.depth) > reached);
+        earlier.extend(deeper.cloned());
     }
 
     /// Each depth's score and line. Node counts are left out: Glaurung's carry over between searches.

@@ -19,6 +19,7 @@ pub(crate) mod repetition;
 pub(crate) mod scale;
 mod schedule;
 pub(crate) mod spec;
+pub(crate) mod stockfish;
 mod transcript;
 mod uci;
 mod worker;

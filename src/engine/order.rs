@@ -3,7 +3,7 @@
 use tokio::sync::oneshot;
 
 use super::{
-    evaluator::{Evaluation, Priority, Request, Work},
+    evaluator::{Evaluation, Priority, Series, Work},
     policy::Policy,
     uci::Handshake,
 };
@@ -17,7 +17,7 @@ pub(super) type Reply<T> = oneshot::Sender<Result<T>>;
 pub(super) enum Question {
     Introduction(Reply<(String, Handshake)>),
     Policy(Box<CanonicalPosition>, Reply<Policy>),
-    Search(Box<Request>, Reply<(Evaluation, Work)>),
+    Search(Box<Series>, Reply<(Vec<Evaluation>, Work)>),
 }
 
 pub(super) struct Order {
@@ -32,7 +32,7 @@ impl Question {
         match self {
             Self::Introduction(_) => None,
             Self::Policy(position, _) => Some(position),
-            Self::Search(request, _) => Some(&request.position),
+            Self::Search(series, _) => Some(&series.first.position),
         }
     }
 }

@@ -11,7 +11,7 @@ use tokio::{sync::oneshot, task::JoinHandle};
 use super::{
     cores::Cores,
     dispatch::Dispatch,
-    evaluator::{Evaluation, Evaluator, Priority, Request, Work},
+    evaluator::{Evaluation, Evaluator, Priority, Request, Series, Work, only_search},
     order::{Order, Question, Reply},
     policy::Policy,
     schedule::Place,
@@ -186,7 +186,16 @@ impl Evaluator for Pool {
         request: Request,
         priority: Priority,
     ) -> BoxFuture<'_, Result<(Evaluation, Work)>> {
-        Box::pin(self.submit(|reply| Question::Search(Box::new(request), reply), priority))
+        let searching = self.evaluate_series(Series::of(request, Vec::new()), priority);
+        Box::pin(async { searching.await.map(only_search) })
+    }
+
+    fn evaluate_series(
+        &self,
+        series: Series,
+        priority: Priority,
+    ) -> BoxFuture<'_, Result<(Vec<Evaluation>, Work)>> {
+        Box::pin(self.submit(|reply| Question::Search(Box::new(series), reply), priority))
     }
 }
 

@@ -24,6 +24,8 @@ pub(crate) struct EngineSpec {
     /// Multiplies the engine's centipawns.
     pub score_scale: f64,
     pub deadlines: Deadlines,
+    /// It was chosen only because there is no Stockfish.
+    pub stands_in: bool,
     /// What the user should know about how the engine was chosen or set up.
     pub warnings: Vec<String>,
 }
@@ -92,6 +94,7 @@ impl EngineSpec {
             default_limit: None,
             score_scale: 1.0,
             deadlines: Deadlines::default(),
+            stands_in: false,
             warnings: Vec::new(),
         }
     }

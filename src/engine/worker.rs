@@ -9,7 +9,7 @@ use super::{
     cores::Cores,
     dialogue::{Dialogue, Fault, StartFailure},
     dispatch::Dispatch,
-    evaluator::{Client, Request},
+    evaluator::{Client, Request, Series},
     order::{Order, Question},
     repetition,
     schedule::{EngineVersion, Place, Schedule, Turn},
@@ -324,29 +324,30 @@ impl Worker {
                 }
                 Err(fault) => (Question::Policy(position, reply), fault),
             },
-            Question::Search(request, mut reply) => {
+            Question::Search(series, mut reply) => {
                 let called_off = async {
                     tokio::select! {
                         () = reply.closed() => {}
                         () = until_giving_way(&self.dispatch.cores, turn, order.times_given_way) => {}
                     }
                 };
-                match dialogue.search(&request, called_off).await {
+                match dialogue.search(&series, called_off).await {
                     Ok(outcome) => {
                         self.dialogue.take_if(|_| !outcome.reusable);
                         let Some(answer) = outcome.answer else {
-                            let question = Question::Search(request, reply);
+                            let question = Question::Search(series, reply);
                             return Some(Unfinished::GaveWay(Order { question, ..order }));
                         };
                         let _ = reply.send(Ok(answer));
                         return None;
                     }
-                    Err(fault) => (Question::Search(request, reply), fault),
+                    Err(fault) => (Question::Search(series, reply), fault),
                 }
             }
         };
         let name = dialogue.name.clone();
-        let fen = fen::write(&question.position()?.reached);
+        let searched = dialogue.searching.as_ref();
+        let fen = fen::write(searched.unwrap_or(&question.position()?.reached));
         let last_words = self.dialogue.take()?.last_words().await;
         let error = Error::Engine(format!("{name} failed on {fen}: {fault}. {last_words}"));
         Some(Unfinished::Failed(Order { question, ..order }, error))
@@ -362,10 +363,11 @@ impl Drop for Worker {
 }
 
 async fn findings_of(dialogue: &mut Dialogue, request: &Request) -> Result<String, Fault> {
-    let outcome = dialogue.search(request, std::future::pending()).await?;
+    let series = Series::of(request.clone(), Vec::new());
+    let outcome = dialogue.search(&series, std::future::pending()).await?;
     Ok(outcome
         .answer
-        .map(|(evaluation, _)| evaluation.findings())
+        .map(|(made, _)| made[0].findings())
         .unwrap_or_default())
 }
 

@@ -1,12 +1,13 @@
 //! Trainers and measurements that run the program's own code. Scripts reach them with
 //! `cargo run --release --features lab --example lab -- NAME ARGUMENTS...`.
 
+mod adam;
 mod book;
-mod fit_evaluation;
 mod fold_tree;
 mod forecast;
 mod risk_terms;
 mod speed;
+mod train_evaluation;
 mod train_prior;
 
 use std::error::Error;
@@ -18,13 +19,13 @@ pub fn run_lab() -> Result<(), Box<dyn Error>> {
     match name.as_str() {
         "book" => book::run(),
         "classify" => speed::classes::classify(),
-        "fit-evaluation" => fit_evaluation::run(arguments),
         "fold-tree" => fold_tree::run(arguments),
         "forecast" => forecast::run(arguments),
         "replay" => speed::replay::run(),
         "risk-terms" => risk_terms::run(arguments),
         "sharpness" => speed::classes::sharpness(),
         "surprise" => speed::surprise::run(arguments),
+        "train-evaluation" => train_evaluation::run(arguments),
         "train-prior" => train_prior::run(arguments),
         _ => Err(format!("no tool is named {name}").into()),
     }

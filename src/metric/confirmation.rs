@@ -4,7 +4,7 @@
 
 use super::{
     classify::Thresholds,
-    doubt::{Outlook, Trend},
+    doubt::{self, Outlook, SHALLOWEST_STOP, Trend},
 };
 use crate::chess::score::{Mover, Score};
 
@@ -27,6 +27,11 @@ const NEAR_THE_THRESHOLD: f64 = 40.0;
 const SWING: i32 = 60;
 const USUAL_PLIES: u8 = 2;
 const PLIES_IN_DOUBT: u8 = 4;
+
+/// Two searches that agree on a quiet move may stop so far short of the full depth, but not before
+/// this one.
+const PLIES_SPARED_BY_AGREEMENT: u8 = 4;
+const SHALLOWEST_AGREEMENT: u8 = 11;
 
 /// A combination looks better and better before it is seen to win.
 const RISE: i32 = 150;
@@ -85,6 +90,12 @@ impl History {
         Trend::new(self.depth, self.latest_first.iter().copied(), is_forcing)
     }
 
+    /// With the latest score steadied, for a move in a position of this outlook.
+    pub(crate) fn steadied(mut self, outlook: Outlook) -> Self {
+        self.latest_first[0] = outlook.steadied(self.latest_first.iter().copied());
+        self
+    }
+
     /// For the search of a position: what it says about the searches of its moves.
     pub(crate) fn outlook(&self) -> Outlook {
         Outlook::new(self.latest_first.iter().copied())
@@ -129,6 +140,35 @@ impl Boundaries {
         f64::from(high) <= self.bad - PLAINLY_BAD
     }
 
+    /// Whether a move that is inaccurate so far has had too few plies to show all that it loses.
+    pub(crate) fn may_yet_be_bad(self, history: &History, full_depth: u8) -> bool {
+        let score = f64::from(history.latest());
+        let plies = match self.is_near(history.latest_first[0]) {
+            true => PLIES_FOR_A_COMBINATION,
+            false => PLIES_IN_DOUBT,
+        };
+        score <= self.not_ok && score > self.bad && history.depth < deeper(full_depth, plies)
+    }
+
+    /// Whether a second search gives the class of the `first` score too, with little doubt.
+    pub(crate) fn bears_out(
+        self,
+        history: &History,
+        first: Score<Mover>,
+        forcing: bool,
+        full_depth: u8,
+    ) -> bool {
+        let class =
+            |centipawns: i32| [self.not_ok, self.bad].map(|one| f64::from(centipawns) <= one);
+        let (low, high) = history.range(2);
+        let doubt = history.trend(forcing).doubt([self.not_ok, self.bad]);
+        !forcing
+            && history.depth + PLIES_SPARED_BY_AGREEMENT >= full_depth
+            && history.depth >= SHALLOWEST_AGREEMENT
+            && [low, high].map(class) == [class(first.clamped_centipawns()); 2]
+            && doubt < doubt::tolerance(history.depth - 1, full_depth)
+    }
+
     /// Whether a search that has gone deeper than the first may stop. `forcing` says that the move
     /// captures, promotes or checks.
     pub(crate) fn is_confirmed(self, history: &History, forcing: bool, full_depth: u8) -> bool {
@@ -158,6 +198,14 @@ impl Boundaries {
 fn deeper(full_depth: u8, plies: u8) -> u8 {
     let wanted = full_depth.saturating_add(plies).min(TRUSTED_DEPTH);
     wanted.max(full_depth.saturating_add(1))
+}
+
+/// The depth to which a played move is searched even if it seems sound, under a limit that needs it.
+/// Whoever sets a lower limit than that wants speed above all.
+pub(crate) fn second_look(full_depth: u8) -> Option<u8> {
+    (SHALLOWEST_STOP..SHALLOWEST_AGREEMENT)
+        .contains(&full_depth)
+        .then_some(SHALLOWEST_AGREEMENT)
 }
 
 /// No move's second search goes further.

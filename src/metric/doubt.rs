@@ -6,8 +6,20 @@
 use super::classify::{Counts, Thresholds};
 use crate::chess::score::{CLAMP_CENTIPAWNS, Eval, Mover, Score};
 
-/// Shallower scores are erratic, and cost less than clearing the engine's hash.
-const SHALLOWEST_STOP: u8 = 9;
+/// Before this depth, up to one of Stockfish's scores in ten is a pawn or more off in a quiet opening.
+pub(crate) const SHALLOWEST_STOP: u8 = 8;
+/// Under a lower limit, too little is to be saved by stopping early.
+pub(crate) const SHALLOWEST_STAGED: u8 = 10;
+
+/// A search's last score is a worse guess at a deep one than a blend with those before it. These
+/// are the shares of a move's two scores before its last, and of four of the position's, from two
+/// plies before its last. `scripts/bench tune` fits them.
+const EARLIER_SHARES: [f64; 2] = [0.2, 0.14];
+const POSITIONS_EARLIER_SHARE: f64 = 0.4;
+/// In centipawns. A larger change is a discovery, and not noise.
+const MOST_STEADYING: f64 = 15.0;
+/// A move that scores so much more than the position's own search may be the best after all.
+const RIVALS_LEAD: i32 = 18;
 
 /// What makes a trend of a move's scores.
 pub(crate) struct Weights {
@@ -26,15 +38,21 @@ const FITTED: Weights = Weights {
 
 /// Each depth costs more than the last, so more doubt is borne to save it:
 /// `TOLERANCE * (depth / full depth) ^ GROWTH`, up to `MOST_DOUBT`.
-const TOLERANCE: f64 = 1.8;
-const GROWTH: f64 = 5.5;
-const MOST_DOUBT: f64 = 0.5;
-/// A sacrifice looks plainly bad until it is seen to win, so forcing moves get far less tolerance.
+const TOLERANCE: f64 = 4.5;
+const GROWTH: f64 = 6.3;
+const MOST_DOUBT: f64 = 0.6;
+/// A sacrifice looks plainly bad until it is seen to win, so a bad forcing move gets far less tolerance.
 const FORCING_SHARE: f64 = 0.03;
-/// The first stop of a forcing move, and of any move in a position whose own score swings.
-const SHALLOWEST_TACTICAL_STOP: u8 = 12;
+/// The first stop of a forcing move, and that of any move in a position whose own score swings.
+const SHALLOWEST_FORCING_STOP: u8 = 12;
+const SHALLOWEST_SWINGING_STOP: u8 = 10;
 /// In centipawns a depth. A score that swings more is a sign of tactics that are only half seen.
 const STEADY_DRIFT: f64 = 30.0;
+/// A large lead grows with the depth, so a shallow score is far from the position's deep one. Beyond
+/// the first figure, in centipawns, a move within this share of the lead of a threshold is searched as
+/// deep as a forcing one.
+const GROWING_LEAD: f64 = 200.0;
+const GROWING_SHARE: f64 = 0.45;
 const REOPENING_DOUBT: f64 = 0.75;
 /// How many spreads each score moves, all one way, to give an end of the ratio's range.
 const RANGE_WIDTH: f64 = 1.9;
@@ -44,16 +62,38 @@ const RANGE_WIDTH: f64 = 1.9;
 pub(crate) struct Outlook {
     pub best: Score<Mover>,
     swings: bool,
+    /// By how many centipawns `best` is likely to be too high.
+    excess: f64,
 }
 
 impl Outlook {
     pub(crate) fn new(latest_first: impl Iterator<Item = Score<Mover>>) -> Self {
-        let (best, scores) = recent::<5>(latest_first);
+        let (best, scores) = recent::<6>(latest_first);
+        let rise = scores[0] - scores[2..].iter().sum::<f64>() / 4.0;
+        let excess = (POSITIONS_EARLIER_SHARE * rise).clamp(-MOST_STEADYING, MOST_STEADYING);
         Self {
             best,
-            swings: drift(&scores) > STEADY_DRIFT,
+            swings: drift(&scores[..5]) > STEADY_DRIFT,
+            excess: if is_blendable(best) { excess } else { 0.0 },
         }
     }
+
+    /// A move's score, such that its distance from `best` is the likeliest in a deep search.
+    pub(crate) fn steadied(self, latest_first: impl Iterator<Item = Score<Mover>>) -> Score<Mover> {
+        let (latest, [own, earlier @ ..]) = recent::<3>(latest_first);
+        if !is_blendable(latest) {
+            return latest;
+        }
+        let pulls = earlier.iter().zip(EARLIER_SHARES);
+        let pull: f64 = pulls.map(|(score, share)| share * (score - own)).sum();
+        let steadied = own + pull.clamp(-MOST_STEADYING, MOST_STEADYING) + self.excess;
+        Score::new(Eval::Cp(steadied.round() as i32))
+    }
+}
+
+/// A mate, a rout and a dead draw are what they are.
+fn is_blendable(score: Score<Mover>) -> bool {
+    (1..CLAMP_CENTIPAWNS).contains(&score.clamped_centipawns().abs())
 }
 
 /// The latest score, and the latest few in centipawns. The earliest stands in for missing ones.
@@ -68,6 +108,11 @@ fn recent<const COUNT: usize>(
             .map_or(scores[back - 1], |score| score.clamped_centipawns().into());
     }
     (latest, scores)
+}
+
+pub(super) fn tolerance(depth: u8, full_depth: u8) -> f64 {
+    let progress = f64::from(depth) / f64::from(full_depth);
+    (TOLERANCE * progress.powf(GROWTH)).min(MOST_DOUBT)
 }
 
 /// The mean change from one depth to the next.
@@ -136,19 +181,32 @@ impl Trend {
         boundaries: [f64; 2],
         full_depth: u8,
     ) -> bool {
-        if self.depth < SHALLOWEST_STOP || self.latest > outlook.best {
+        let is_rival = match (self.latest.eval(), outlook.best.eval()) {
+            (Eval::Cp(own), Eval::Cp(best)) => own > best + RIVALS_LEAD,
+            _ => self.latest > outlook.best,
+        };
+        if self.depth < SHALLOWEST_STOP || full_depth < SHALLOWEST_STAGED || is_rival {
             return false;
         }
         // A proved mate against the mover stays one.
         if matches!(self.latest.eval(), Eval::Mate(moves) if moves < 0) {
             return true;
         }
-        if (self.forcing || outlook.swings) && self.depth < SHALLOWEST_TACTICAL_STOP {
+        let lead = f64::from(outlook.best.clamped_centipawns().abs());
+        let growth = GROWING_SHARE * (lead - GROWING_LEAD);
+        let may_grow_across = (boundaries.iter()).any(|one| (one - self.centre).abs() < growth);
+        if ((self.forcing || may_grow_across) && self.depth < SHALLOWEST_FORCING_STOP)
+            || (outlook.swings && self.depth < SHALLOWEST_SWINGING_STOP)
+        {
             return false;
         }
-        let progress = f64::from(self.depth) / f64::from(full_depth);
-        let tolerance = (TOLERANCE * progress.powf(GROWTH)).min(MOST_DOUBT);
-        self.doubt(boundaries) < tolerance * if self.forcing { FORCING_SHARE } else { 1.0 }
+        let may_be_a_sacrifice = self.forcing && self.centre <= boundaries[1];
+        let share = if may_be_a_sacrifice {
+            FORCING_SHARE
+        } else {
+            1.0
+        };
+        self.doubt(boundaries) < share * tolerance(self.depth, full_depth)
     }
 
     /// Whether a stopped search must go on after all, now that the boundaries have moved.
@@ -231,20 +289,40 @@ mod tests {
     }
 
     #[test]
-    fn plain_moves_stop_early_and_doubtful_ones_never() {
-        assert_eq!([stop(-600, false), stop(-3, false)], [9, 9]);
-        assert_eq!(
-            [stop(-46, false), stop(-117, false), stop(5, false)],
-            [15; 3]
-        );
+    fn plain_moves_stop_early_doubtful_ones_late_and_rivals_never() {
+        assert_eq!([stop(-600, false), stop(-3, false)], [8, 8]);
+        assert!(stop(-46, false) >= 11 && stop(-117, false) >= 11);
+        assert_eq!(stop(20, false), 15);
         assert!(stop(-300, true) > stop(-300, false));
     }
 
     #[test]
     fn a_position_whose_score_swings_delays_every_stop() {
-        assert_eq!(stop_after(&[0, 20, -10, 15, 0], -600, false), 9);
-        assert_eq!(stop_after(&[0, 120, -10, 15, 0], -600, false), 12);
-        assert_eq!(stop_after(&[0, 0, 0, 0, 0, 900], -600, false), 9);
+        assert_eq!(stop_after(&[0, 20, -10, 15, 0], -600, false), 8);
+        assert_eq!(stop_after(&[0, 120, -10, 15, 0], -600, false), 10);
+        assert_eq!(stop_after(&[0, 0, 0, 0, 0, 900], -600, false), 8);
+    }
+
+    #[test]
+    fn a_large_lead_is_given_depth_to_grow() {
+        assert_eq!(stop_after(&[700], 420, false), 12);
+        assert_eq!(stop_after(&[700], -300, false), 8);
+    }
+
+    #[test]
+    fn noise_is_blended_away_but_not_a_discovery_or_a_draw() {
+        let scores = |all: &[i32]| Vec::from_iter(all.iter().map(|&cp| Score::new(Eval::Cp(cp))));
+        let steadied = |position: &[i32], own: &[i32]| {
+            let outlook = Outlook::new(scores(position).into_iter());
+            outlook
+                .steadied(scores(own).into_iter())
+                .clamped_centipawns()
+        };
+        assert_eq!(steadied(&[30], &[-20]), -20);
+        assert_eq!(steadied(&[30], &[-20, -40, -70]), -31);
+        assert_eq!(steadied(&[30, 30, 10], &[-20]), -12);
+        assert_eq!(steadied(&[30], &[-600, -20]), -585);
+        assert_eq!(steadied(&[30], &[0, -200]), 0);
     }
 
     #[test]

@@ -9,11 +9,11 @@ use super::doubt::{Outlook, Trend};
 /// The likeliest moves are scored until they hold this much of the chance.
 const COVERED_CHANCE: f64 = 0.95;
 /// No search stops further short of the full depth.
-const MOST_PLIES_SPARED: u8 = 5;
-/// Before this depth, up to one of Stockfish's scores in ten is a pawn or more off in a quiet
-/// opening. That does for a sum of chances, but not for a verdict on one move.
-const SHALLOWEST_VERDICT: u8 = 8;
-const SHALLOWEST_STOP: u8 = 4;
+const MOST_PLIES_SPARED: u8 = 7;
+/// The shallowest stop of a quick look, whose moves are searched in a lane.
+pub(crate) const QUICK_STOP: u8 = 7;
+/// That of a rough look. Such scores do for a sum of chances, but not for a verdict on one move.
+pub(crate) const ROUGH_STOP: u8 = 4;
 /// A search stops when the move's chance, times the doubt about its class, is below this. It is
 /// divided by `GROWTH` for each ply that is left, since shallower plies are so much cheaper.
 const TOLERANCE: f64 = 0.24;
@@ -36,13 +36,7 @@ pub(crate) fn of(guess: &[(Move, f64)]) -> Vec<(Move, f64)> {
     moves
 }
 
-/// `is_shown` says that the move's score may be given as a verdict.
-pub(crate) fn shallowest_stop(full_depth: u8, is_shown: bool) -> u8 {
-    let least = if is_shown {
-        SHALLOWEST_VERDICT
-    } else {
-        SHALLOWEST_STOP
-    };
+pub(crate) fn shallowest_stop(full_depth: u8, least: u8) -> u8 {
     full_depth.saturating_sub(MOST_PLIES_SPARED).max(least)
 }
 
@@ -81,12 +75,12 @@ mod tests {
     fn an_unlikely_move_gets_less_depth_than_a_likely_one() {
         let scores = |centipawns| iter::repeat(Score::new(Eval::Cp(centipawns)));
         let stop = |centipawns, chance| {
-            (shallowest_stop(15, true)..15).find(|&depth| {
+            (shallowest_stop(15, 8)..15).find(|&depth| {
                 let trend = Trend::new(depth, scores(centipawns), false);
                 is_known_well_enough(&trend, chance, Outlook::new(scores(0)), [-50.0, -120.0], 15)
             })
         };
-        assert_eq!(stop(-115, 0.01), Some(10));
+        assert_eq!(stop(-115, 0.01), Some(8));
         assert!(stop(-115, 0.2) > stop(-115, 0.05));
         assert_eq!([stop(-115, 0.9), stop(80, 0.01)], [None, None]);
     }

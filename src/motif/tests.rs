@@ -57,6 +57,17 @@ fn the_piece_that_is_lost_is_the_one_that_is_not_traded() {
 }
 
 #[test]
+fn a_piece_for_three_pawns_is_still_a_piece() {
+    check(
+        "e4 e5 Nf3 Nc6 Bc4 Nd4",
+        ("Bxf7+ Kxf7 Nxe5+ Ke7 c3 d6 cxd4 dxe5 dxe5", Cp(-107)),
+        ("O-O Nxf3+ Qxf3 Qf6 Qc3 c6 a4 Nh6", Cp(102)),
+        "gives up the bishop for too little",
+        &[HangsPiece],
+    );
+}
+
+#[test]
 fn mates_are_named() {
     let scholars = "e4 e5 Bc4 Nc6 Qh5";
     let best = ("g6", Cp(30));

@@ -43,6 +43,8 @@ impl Report for Audit {
         let only_moves = List::first_of(self.only_moves.iter().map(|one| entries.only_move(one)));
         let gaps = List::first_of(gaps.iter().map(|one| entries.gap(one)));
         let conflicts = List::first_of(self.conflicts.iter().map(|one| entries.conflict(one)));
+        let section =
+            |heading, explanation, list| section(heading, explanation, list, self.complete);
         let mut sections = vec![
             section("Unsound moves", "", unsound),
             section("Only moves to remember", &whose_risk, only_moves),
@@ -79,11 +81,11 @@ impl Report for Audit {
     }
 }
 
-fn section(heading: &str, explanation: &str, list: List) -> Section {
-    let explanation = if list.total == 0 {
-        "None."
-    } else {
-        explanation
+fn section(heading: &str, explanation: &str, list: List, complete: bool) -> Section {
+    let explanation = match (list.total, complete) {
+        (0, true) => "None.",
+        (0, false) => "None was found before the audit was stopped.",
+        _ => explanation,
     };
     Section::of_list(heading, explanation, list.cut_in_text_at(MOST_IN_TEXT))
 }

@@ -17,11 +17,15 @@ pub(crate) mod find;
 mod forecast;
 pub(crate) mod format;
 mod game;
+#[cfg(feature = "cli")]
+pub(crate) mod gui;
 pub(crate) mod json;
 pub(crate) mod line;
 pub(crate) mod lines;
 pub(crate) mod mistake;
 mod mistake_pgn;
+#[cfg(feature = "cli")]
+pub(crate) mod news;
 #[cfg(feature = "cli")]
 pub(crate) mod openings;
 mod phrases;

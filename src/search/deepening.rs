@@ -6,7 +6,7 @@ use shakmaty::{Move, Position};
 
 use super::{
     searcher::Searcher,
-    value::{INFINITE, MATE, is_mate, to_eval},
+    value::{INFINITE, MATE, is_mate, steadied, to_eval},
 };
 use crate::chess::score::Eval;
 
@@ -28,17 +28,19 @@ impl Searcher<'_> {
     pub(super) fn run(mut self, report: impl Fn(&Progress)) -> Option<Move> {
         let choices = self.root.node.position.legal_moves();
         let mut best = *choices.first()?;
-        let mut value = 0;
+        let (mut value, mut told) = (0, None);
         for depth in 1..=self.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) as i32 {
             self.root_depth = depth;
             value = self.aspire(value, &mut best);
             if self.is_aborted {
                 break;
             }
+            let steady = told.map_or(value, |before| steadied(value, before));
+            told = Some(steady);
             report(&Progress {
                 depth,
                 deepest_ply: self.deepest_ply,
-                score: to_eval(value),
+                score: to_eval(steady),
                 nodes: self.nodes,
                 elapsed: self.started.elapsed(),
                 variation: self.variation(),
@@ -108,8 +110,7 @@ mod tests {
 
     /// The score, node count and line of each depth.
     fn search(memory: &mut Memory, line: &Line, depth: u64) -> Vec<(Eval, u64, Vec<Move>)> {
-        let mut root = Root::new(line.steps()[0].0.position().clone());
-        line.moves().iter().for_each(|&played| root.play(played));
+        let root = Root::of(line);
         let limits = Limits {
             depth: Some(depth),
             ..Limits::default()
@@ -142,6 +143,12 @@ mod tests {
             verdict("6nb/5Ppk/7p/7K/8/8/8/8 w - -", 3),
             ("f8=N#".into(), Eval::Mate(1))
         );
+    }
+
+    #[test]
+    fn a_mate_by_zugzwang_is_found() {
+        let found = verdict("kbK5/pp6/1P6/8/8/8/8/R7 w - -", 15);
+        assert_eq!(found, ("Ra6".into(), Eval::Mate(2)));
     }
 
     #[test]

@@ -17,7 +17,7 @@ const USUAL_MOVES_TO_GO: u32 = 25;
 
 /// With none of them set, a search goes on until it is stopped.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Limits {
+pub(crate) struct Limits {
     pub depth: Option<u64>,
     pub nodes: Option<u64>,
     /// Ends the search once it has found a mate in this many moves.
@@ -30,7 +30,7 @@ pub(super) struct Limits {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Clock {
+pub(crate) struct Clock {
     pub left: Duration,
     pub increment: Duration,
     pub moves_to_go: Option<u32>,
@@ -51,6 +51,16 @@ impl Clock {
 }
 
 impl Limits {
+    pub(crate) fn allow(&self, legal: Move) -> bool {
+        self.only.is_empty() || self.only.contains(&legal)
+    }
+
+    /// For a search that can give its move at any moment.
+    pub(crate) fn thinking_time(&self) -> Option<Duration> {
+        let times = [self.move_time, self.clock.map(|clock| clock.allowance().0)];
+        times.into_iter().flatten().min()
+    }
+
     pub(super) fn forbid_another_node(&self, nodes: u64, started: Instant) -> bool {
         let deadlines = [self.move_time, self.clock.map(|clock| clock.allowance().1)];
         self.stop.load(Ordering::Relaxed)

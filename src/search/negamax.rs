@@ -71,7 +71,7 @@ impl Searcher<'_> {
         let evaluation = match known {
             _ if node.in_check => DRAW,
             Some(known) => known.evaluation,
-            None => self.scorer.evaluate(&node.position),
+            None => self.evaluate(node),
         };
         self.frames[ply].evaluation = (!node.in_check).then_some(evaluation);
         self.frames[ply + 1].killer = PackedMove::NONE;
@@ -121,6 +121,10 @@ impl Searcher<'_> {
             return Some(estimate.midpoint(beta));
         }
         if depth < 3 || !node.mover_has_pieces() || self.frames[ply - 1].played == Arrival::NONE {
+            return None;
+        }
+        // With so few men, a piece is no guard against zugzwang. Passing would hide it at any depth.
+        if depth > 6 && node.position.board().occupied().count() <= 8 {
             return None;
         }
         let reduction = 3 + depth / 4 + ((estimate - beta) / 200).min(2);
@@ -177,7 +181,9 @@ impl Searcher<'_> {
             }
             let child = node.after(candidate);
             let is_singular = packed == hash_move && self.is_singular(visit);
-            let is_sound_check = child.in_check && gains_at_least(&node.position, candidate, 0);
+            let is_sound_check = child.in_check
+                && !node.is_full_of_queens()
+                && gains_at_least(&node.position, candidate, 0);
             let extends = (is_singular || is_sound_check) && (ply as i32) < 2 * self.root_depth;
             self.frames[ply].played = Arrival::new(context.mover, candidate);
             let reduction = (!failed.is_empty()).then_some(reduction - i32::from(child.in_check));
@@ -260,7 +266,7 @@ impl Searcher<'_> {
         }
         let lateness = LOGARITHMS[visit.depth as usize] * LOGARITHMS[tried + 1];
         let in_1024ths = if is_quiet(candidate) {
-            700 + lateness * 4 / 9
+            600 + lateness * 4 / 9
         } else {
             lateness / 4
         } + 1024
@@ -323,7 +329,7 @@ fn is_past_hope(visit: &Visit, tried: usize, alpha: i32) -> bool {
     let enough = (4 + visit.depth * visit.depth) / if visit.is_improving { 1 } else { 2 };
     let depth = visit.depth - 1 - i32::from(tried > 4 && visit.depth > 2);
     !visit.node.in_check
-        && (tried as i32 >= enough || (depth <= 6 && visit.evaluation + 90 + 90 * depth <= alpha))
+        && (tried as i32 >= enough || (depth <= 6 && visit.evaluation + 50 + 50 * depth <= alpha))
 }
 
 /// Whether a move loses more in the exchange than the remaining depth could show it to regain.

@@ -6,6 +6,8 @@ use shakmaty::{
     zobrist::{Zobrist64, ZobristValue},
 };
 
+use crate::chess::line::Line;
+
 /// An odd number whose multiples spread well over the high bits.
 pub(super) const SCRAMBLER: u64 = 0x9E37_79B9_7F4A_7C15;
 
@@ -125,6 +127,11 @@ impl Node {
         })
     }
 
+    /// Nearly every move then captures or checks, and to follow them all would take for ever.
+    pub(super) fn is_full_of_queens(&self) -> bool {
+        self.position.board().queens().count() > 4
+    }
+
     /// Without pieces, the side to move may well be in zugzwang.
     pub(super) fn mover_has_pieces(&self) -> bool {
         let board = self.position.board();
@@ -151,7 +158,13 @@ impl Root {
         }
     }
 
-    pub(super) fn play(&mut self, legal: Move) {
+    pub(super) fn of(line: &Line) -> Self {
+        let mut root = Self::new(line.start().clone());
+        line.moves().iter().for_each(|&played| root.play(played));
+        root
+    }
+
+    fn play(&mut self, legal: Move) {
         self.earlier.push(self.node.key);
         if legal.is_zeroing() {
             self.earlier.clear();

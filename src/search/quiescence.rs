@@ -12,8 +12,7 @@ use super::{
 
 /// A capture is passed over if its victim and this much more would still not reach alpha.
 const HOPE: i32 = 200;
-/// Further than this beyond the main search, only recaptures are tried. A board full of queens
-/// would otherwise take for ever.
+/// Further than this beyond the main search, only recaptures are tried.
 const FREE_PLIES: u32 = 6;
 
 impl Searcher<'_> {
@@ -31,7 +30,7 @@ impl Searcher<'_> {
         let standing = if node.in_check {
             mated_at(ply)
         } else {
-            self.scorer.evaluate(position)
+            self.evaluate(node)
         };
         if standing >= beta {
             return standing;
@@ -47,7 +46,12 @@ impl Searcher<'_> {
             moves.retain(|one| node.in_check || is_worth_playing_out(*one));
         }
         let context = self.context(node, ply);
-        if beyond >= FREE_PLIES && !node.in_check {
+        let free_plies = if node.is_full_of_queens() {
+            1
+        } else {
+            FREE_PLIES
+        };
+        if beyond >= free_plies && !node.in_check {
             moves.retain(|one| context.recent[0].is_on(one.to()));
         }
         if moves.is_empty() {

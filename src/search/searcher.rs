@@ -18,12 +18,16 @@ const NODES_BETWEEN_LOOKS: u64 = 256;
 /// A long depth shows that it is alive once in this many nodes.
 const NODES_BETWEEN_HEARTBEATS: u64 = 1 << 22;
 const FIFTY_MOVES: u32 = 100;
+/// So few stay in the processor's cache, which the table does not.
+const KEPT_EVALUATIONS: usize = 1 << 16;
 
 /// What one search leaves to the next.
 pub(super) struct Memory {
     pub table: Table,
     pub history: Box<History>,
     scorer: Scorer,
+    /// Each is a position's key, with its evaluation in place of the 16 bits that give its index.
+    evaluations: Vec<u64>,
 }
 
 impl Memory {
@@ -32,6 +36,7 @@ impl Memory {
             table: Table::new(),
             history: Box::new(History::new()),
             scorer: Scorer::new(),
+            evaluations: vec![0; KEPT_EVALUATIONS],
         }
     }
 
@@ -60,7 +65,8 @@ pub(super) struct Frame {
 pub(super) struct Searcher<'a> {
     pub table: &'a mut Table,
     pub history: &'a mut History,
-    pub scorer: &'a mut Scorer,
+    scorer: &'a mut Scorer,
+    evaluations: &'a mut [u64],
     pub root: &'a Root,
     pub limits: &'a Limits,
     heartbeat: &'a dyn Fn(u64),
@@ -95,6 +101,7 @@ impl<'a> Searcher<'a> {
             table: &mut memory.table,
             history: &mut memory.history,
             scorer: &mut memory.scorer,
+            evaluations: &mut memory.evaluations,
             root,
             limits,
             heartbeat,
@@ -119,6 +126,16 @@ impl<'a> Searcher<'a> {
                 (self.heartbeat)(self.nodes);
             }
         }
+    }
+
+    /// Each depth meets many of the last one's positions again.
+    pub(super) fn evaluate(&mut self, node: &Node) -> i32 {
+        let kept = &mut self.evaluations[node.key as usize % KEPT_EVALUATIONS];
+        if *kept >> 16 != node.key >> 16 {
+            let evaluation = self.scorer.evaluate(&node.position);
+            *kept = node.key >> 16 << 16 | u64::from(evaluation as u16);
+        }
+        (*kept as i16).into()
     }
 
     pub(super) fn is_drawn(&self, node: &Node, ply: usize) -> bool {

@@ -28,6 +28,12 @@ impl Answers {
             .cloned()
     }
 
+    pub(super) fn forget(&self) {
+        if let Some(mut kept) = self.0.as_ref().and_then(|kept| kept.lock().ok()) {
+            *kept = Generations::default();
+        }
+    }
+
     pub(super) fn keep(&self, question: String, answer: impl FnOnce() -> String) {
         let Some(mut kept) = self.0.as_ref().and_then(|kept| kept.lock().ok()) else {
             return;

@@ -29,6 +29,8 @@ pub(super) struct EngineList {
     nodes: Option<u64>,
     /// The daemon's own on Lichess's scale, if it has one.
     rating: Option<u16>,
+    /// Stockfish is missing, and this caller may have it installed.
+    can_install: bool,
     max_depth: u8,
     max_nodes: u64,
     max_upload_bytes: usize,
@@ -94,7 +96,16 @@ impl Engines {
         Ok(name.to_owned())
     }
 
-    pub(super) fn list(&self, limits: Limits) -> Result<EngineList> {
+    pub(super) fn lacks_stockfish(&self) -> Result<bool> {
+        Ok(self
+            .workbench
+            .engine(self.workbench.options())?
+            .pool
+            .spec()
+            .stands_in)
+    }
+
+    pub(super) fn list(&self, limits: Limits, is_at_the_machine: bool) -> Result<EngineList> {
         let named = |(index, name): (usize, &String)| NamedEngine {
             name: name.clone(),
             default: index == 0,
@@ -113,6 +124,7 @@ impl Engines {
                 _ => None,
             },
             rating: settings.player.map(|player| player.rating),
+            can_install: is_at_the_machine && self.lacks_stockfish()?,
             max_upload_bytes: UPLOAD_BYTES,
             max_depth: limits.depth,
             max_nodes: limits.nodes,

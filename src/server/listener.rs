@@ -84,6 +84,7 @@ impl Server {
                 counters: Counters::default(),
                 shelf,
                 _temporary: temporary,
+                installing: tokio::sync::Mutex::default(),
                 restoring: tokio::sync::Mutex::default(),
             }),
         })

@@ -13,6 +13,7 @@ mod engines;
 mod error;
 mod games;
 mod guard;
+mod install;
 mod jobs;
 mod kept_edits;
 mod limits;

@@ -13,8 +13,8 @@ type Files = &'static [(&'static str, &'static str)];
 
 const ASSETS: Files = web_files!("assets": "chess.css", "report.css", "page.css", "icon.svg");
 const APP: Files = web_files!("app":
-    "additions.js", "address.js", "api.js", "document.js", "draft.js", "files.js", "forms.js", "game.js", "job.js",
-    "judge.js", "lines.js", "main.js", "notices.js", "opener.js", "outbox.js", "panels.js", "players.js", "plots.js",
+    "additions.js", "address.js", "api.js", "document.js", "draft.js", "files.js", "forms.js", "game.js",
+    "install.js", "job.js", "judge.js", "lines.js", "main.js", "notices.js", "opener.js", "outbox.js", "panels.js", "players.js", "plots.js",
     "pointer.js", "ranking.js", "settings.js", "shelf.js", "study.js", "table.js",
 );
 const VIEWS: Files = web_files!("views":

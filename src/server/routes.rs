@@ -22,7 +22,7 @@ use super::{
     engines::EngineList,
     error::ApiError,
     games::{self, Games, GamesQuery, PgnQuery},
-    guard,
+    guard, install,
     jobs::{
         job::Description,
         query::JobQuery,
@@ -76,8 +76,11 @@ fn analysis() -> Vec<Route> {
         Route::new("get", "/openapi.json", description)
             .summary("This description")
             .gives_media(&["application/json"]),
-        Route::new("get", "/v1/engines", engines)
+        Route::new("get", "/v1/engines", install::list)
             .summary("The engines that a request may name")
+            .gives::<EngineList>(),
+        Route::new("post", "/v1/engines/install", install::install)
+            .summary("Install Stockfish if it is missing, for a caller on the same machine")
             .gives::<EngineList>(),
         Route::new("post", "/v1/parse", parse::parse)
             .summary("A line's positions and their legal moves, without an engine")
@@ -281,10 +284,6 @@ pub(super) fn router(daemon: Arc<Daemon>) -> Router {
 async fn description() -> axum::response::Response {
     static TEXT: LazyLock<String> = LazyLock::new(|| format!("{:#}\n", openapi::describe(table())));
     json_response(TEXT.as_str())
-}
-
-async fn engines(State(daemon): State<Arc<Daemon>>) -> Result<Json<EngineList>, ApiError> {
-    Ok(Json(daemon.engines.list(daemon.limits)?))
 }
 
 async fn upload(caller: Caller, body: Body) -> Result<Json<Upload>, ApiError> {

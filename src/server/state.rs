@@ -40,6 +40,8 @@ pub(super) struct Daemon {
     pub _temporary: Option<tempfile::TempDir>,
     /// It is held while a job or a drill comes back from there, so that none does twice.
     pub restoring: tokio::sync::Mutex<()>,
+    /// It is held while Stockfish is installed.
+    pub installing: tokio::sync::Mutex<()>,
 }
 
 impl Kept for tokio::sync::Mutex<Training> {

@@ -4,7 +4,7 @@ use shakmaty::Move;
 
 use super::{explorer::Explorer, forecast::Forecast};
 use crate::{
-    analysis::{Analysis, Effort},
+    analysis::{Analysis, Effort, News},
     chess::{line::Line, openings::Opening},
     engine::evaluator::Work,
     error::Result,
@@ -70,6 +70,9 @@ impl Comparison {
                 .analyse(explorer.analyser, &line.end(), &[])
                 .await?;
             let forecast = Forecast::make(explorer, &line, &mut end, player, plies).await?;
+            if let Some(forecast) = &forecast {
+                (explorer.requester).tell(|| News::Index(Box::new(line.clone()), forecast.index()));
+            }
             self.lines.push(ComparedLine {
                 line,
                 end,

@@ -8,7 +8,7 @@ use shakmaty::Move;
 use crate::{
     analysis::{Analyser, Analysis, Requester},
     chess::state::GameState,
-    engine::evaluator::{Iteration, Priority, Request, Work, WorkCounter},
+    engine::evaluator::{Iteration, Limit, Priority, Request, Work, WorkCounter},
     error::Result,
 };
 
@@ -18,7 +18,7 @@ pub(crate) type OnProgress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 pub(crate) struct Explorer<'a> {
     /// As the user set it up. A study derives its others from this one.
     pub analyser: &'a Analyser,
-    requester: Requester,
+    pub(super) requester: Requester,
     on_progress: OnProgress<'a>,
     work: WorkCounter,
     /// Positions that are asked about earlier are searched first.
@@ -68,7 +68,10 @@ impl<'a> Explorer<'a> {
 
     /// One search of a position that has moves, so many plies beyond the user's limit.
     pub(super) async fn search(&self, state: &GameState, plies: u8) -> Result<Iteration> {
-        let limit = self.analyser.settings.limit.deeper(plies);
+        (self.search_to(state, self.analyser.settings.limit.deeper(plies))).await
+    }
+
+    pub(super) async fn search_to(&self, state: &GameState, limit: Limit) -> Result<Iteration> {
         let priority = Priority {
             client: self.requester.client,
             rank: (0, self.asked.fetch_add(1, Relaxed)),

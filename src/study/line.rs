@@ -16,8 +16,12 @@ pub(crate) async fn analyse(
     requester: &Requester,
 ) -> Result<Vec<Analysis>> {
     let analyses = Vec::from_iter((0..).zip(steps).map(|(ply, (state, played))| async move {
-        let analysis = (analyser.analyse(state, played.as_slice(), requester, ply)).await;
-        analysis.map(|analysis| (ply, analysis))
+        let analysis = (analyser.analyse(state, played.as_slice(), requester, ply)).await?;
+        requester.tell_if_mistake(
+            state.position(),
+            played.and_then(|one| analysis.verdict_on(one)),
+        );
+        Result::<_>::Ok((ply, analysis))
     }));
     // In any order, so that one slow position does not hold back the start of others.
     let mut analyses: Vec<_> = stream::iter(analyses)

@@ -9,6 +9,7 @@ pub(crate) mod explorer;
 pub(crate) mod find;
 pub(crate) mod forecast;
 mod graph;
+pub(crate) mod hardest;
 pub(crate) mod line;
 pub(crate) mod overview;
 pub(crate) mod prepare;

@@ -39,7 +39,7 @@ impl SparringPartner {
 }
 
 /// One of the moves, each as often as its share of the chances.
-pub(super) fn draw(chances: &[(Move, f64)], random: &mut StdRng) -> Option<Move> {
+pub(crate) fn draw(chances: &[(Move, f64)], random: &mut StdRng) -> Option<Move> {
     let drawn = chances.choose_weighted(random, |&(_, chance)| chance.max(f64::MIN_POSITIVE));
     drawn.ok().map(|&(legal, _)| legal)
 }

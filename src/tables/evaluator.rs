@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
-use shakmaty::{CastlingMode, Chess, uci::UciMove};
+use shakmaty::{CastlingMode, Chess, Position, uci::UciMove};
 
 use super::prober::{Entry, Settled, Tables, after};
 use crate::{
     chess::score::{Eval, Outcome, Score},
-    engine::evaluator::{Evaluation, Evaluator, Priority, Request, Work},
+    engine::evaluator::{Evaluation, Evaluator, Priority, Request, Series, Work, one_by_one},
     error::Result,
 };
 
@@ -106,6 +106,20 @@ impl Evaluator for WithTables {
             self.correct(&mut search, &position, entry, &mut settled)?;
             Ok((search, work))
         })
+    }
+
+    fn evaluate_series(
+        &self,
+        series: Series,
+        priority: Priority,
+    ) -> BoxFuture<'_, Result<(Vec<Evaluation>, Work)>> {
+        // A series is of one position and its moves, of which a capture may reach the tables.
+        let men = series.first.position.reached.board().occupied().count();
+        if men <= self.tables.most_men() + 1 {
+            Box::pin(one_by_one(self, series, priority))
+        } else {
+            self.engine.evaluate_series(series, priority)
+        }
     }
 
     fn unhurried_result(&self, position: &Chess) -> Result<Option<Outcome>> {

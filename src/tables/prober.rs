@@ -45,6 +45,10 @@ impl Tables {
         Self { files }
     }
 
+    pub(super) fn most_men(&self) -> usize {
+        self.files.tablebase.max_pieces()
+    }
+
     /// `None` if the tables do not cover the position.
     pub(super) fn probe(&self, position: &Chess, settled: &mut Settled) -> Result<Option<Entry>> {
         self.if_covered(position, || self.entry(position, settled))

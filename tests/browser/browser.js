@@ -29,13 +29,16 @@ export function writeFile(name, contents) {
 }
 
 /** Gives the address of a daemon with an empty library. */
-export function serve(flags) {
+export function serve(flags, variables = {}) {
   const library = join(mkdtempSync(join(scratch, "library-")), "library");
-  return start([...flags, "--library", library], "127.0.0.1:0");
+  return start([...flags, "--library", library], "127.0.0.1:0", variables);
 }
 
-async function start(flags, listen) {
-  const daemon = spawn(program, ["serve", "--listen", listen, ...flags], { env, stdio: ["ignore", "pipe", "inherit"] });
+async function start(flags, listen, variables = {}) {
+  const daemon = spawn(program, ["serve", "--listen", listen, ...flags], {
+    env: { ...env, ...variables },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   const [greeting] = await once(daemon.stdout, "data");
   const address = String(greeting).match(/http:\S+/)[0];
   daemons.set(address, [daemon, flags]);

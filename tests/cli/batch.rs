@@ -84,7 +84,7 @@ fn a_row_is_the_report_of_its_position_with_its_source() {
 fn transpositions_share_their_searches_even_without_a_cache() {
     let sandbox = Sandbox::new();
     sandbox.write("lines", "d4 d5 Nf3\nNf3 d5 d4\n");
-    let searches: u64 = rows(&sandbox, "lines --final -d 3 --no-cache")
+    let searches: u64 = rows(&sandbox, "lines --final -d 3 --exhaustive --no-cache")
         .iter()
         .map(|row| row["work"]["searches"].as_u64().unwrap())
         .sum();

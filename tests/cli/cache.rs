@@ -72,7 +72,7 @@ fn a_cached_answer_is_the_fresh_one_whatever_ran_before() {
 #[test]
 fn the_same_search_in_flight_is_made_once() {
     // Each position but the first is also a move of the one before.
-    let line = Sandbox::new().json("-d 5 -l --ahead 0 --no-cache e4 e5");
+    let line = Sandbox::new().json("-d 5 --exhaustive -l --ahead 0 --no-cache e4 e5");
     let past_a_spike = 1;
     assert_eq!(line["work"]["searches"], 1 + 20 + 20 + 29 + past_a_spike);
 }
@@ -319,12 +319,12 @@ fn the_size_stays_under_its_cap() {
 #[test]
 fn caches_are_merged_and_cleared() {
     let sandbox = Sandbox::new();
-    sandbox.json("-d 4 --cache a e4");
-    sandbox.json("-d 4 --cache b d4");
+    sandbox.json("-d 4 --exhaustive --cache a e4");
+    sandbox.json("-d 4 --exhaustive --cache b d4");
     sandbox.text("cache merge a b a --cache both");
     assert_eq!(stored_searches(&sandbox, "both"), 42);
     assert_eq!(
-        sandbox.json("-d 4 --cache both d4")["work"]["cache_hits"],
+        sandbox.json("-d 4 --exhaustive --cache both d4")["work"]["cache_hits"],
         21
     );
     sandbox.refuses(1, "cache merge absent", &["cannot merge absent"]);

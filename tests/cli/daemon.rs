@@ -3,7 +3,7 @@
 use std::{
     io::{BufRead, BufReader, Read, Write},
     net::TcpStream,
-    process::{Child, Stdio},
+    process::{Child, Command, Stdio},
 };
 
 use serde_json::Value;
@@ -24,11 +24,11 @@ pub struct Answer {
 
 impl Daemon {
     pub fn start(sandbox: &Sandbox, flags: &str) -> Self {
-        let mut process = sandbox
-            .command(&format!("serve --listen 127.0.0.1:0 {flags}"))
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        Self::run(sandbox.command(&format!("serve --listen 127.0.0.1:0 {flags}")))
+    }
+
+    pub fn run(mut command: Command) -> Self {
+        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
         let greeting = BufReader::new(process.stdout.take().unwrap())
             .lines()
             .next()

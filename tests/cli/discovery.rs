@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::sandbox::{Sandbox, stockfish};
+use crate::sandbox::{Sandbox, official_platform, stockfish};
 
 /// Nothing is installed, and `PATH` leads to the current directory, which has a `stockfish`.
 fn run(sandbox: &Sandbox, arguments: &str) -> (Option<i32>, String, String) {
@@ -69,4 +69,33 @@ fn a_program_that_is_named_or_installed_is_run() {
     assert!(run(&sandbox, "-d 1 -e mine").1.contains("Stockfish"));
     sandbox.write_program("engines/stockfish", &engine);
     assert!(run(&sandbox, "-d 1").1.contains("Stockfish"));
+}
+
+#[test]
+fn stockfish_is_found_under_its_official_names_and_where_others_put_it() {
+    let build = format!("stockfish-{}-universal", official_platform());
+    for place in [
+        "engines",
+        "scoop/apps/stockfish/current",
+        "org.encroissant.app/engines/stockfish",
+    ] {
+        let sandbox = Sandbox::new();
+        for other in [
+            "stockfish-android-armv8",
+            "stockfish-wrapper",
+            &format!("{build}.tar"),
+        ] {
+            sandbox.write_program(&format!("{place}/{other}"), "exit 1");
+        }
+        assert!(
+            run(&sandbox, "engines")
+                .1
+                .contains("run: line_sharpness engines install")
+        );
+        sandbox.write_program(
+            &format!("{place}/{build}"),
+            &format!("exec {:?}", stockfish()),
+        );
+        assert!(run(&sandbox, "-d 1").1.contains("Stockfish"), "{place}");
+    }
 }

@@ -214,3 +214,12 @@ fn a_run_goes_on_only_with_the_same_tables() {
     sandbox.text(&format!("{run} --syzygy elsewhere --shard 2/2 -o two"));
     assert_eq!(sandbox.text("merge one two").matches("\n").count(), 2);
 }
+
+#[test]
+fn no_move_of_a_pawn_race_stops_early() {
+    let report = Sandbox::new().json("-e stockfish --no-cache -f '8/7p/8/8/P3k3/8/8/K7 b'");
+    for winning in ["Kd4", "Kd5", "Ke5", "h5", "h6"] {
+        let eval = entry(&report, winning)["eval"]["cp"].as_i64();
+        assert!(eval.is_some_and(|cp| cp < -300), "{winning}: {eval:?}");
+    }
+}

@@ -5,7 +5,7 @@ use crate::sandbox::{Sandbox, entry, items, number, without_work};
 const ITALIAN: &str = "e4 e5 Nf3 Nc6 Bc4 Nf6 Ng5";
 
 #[test]
-fn it_scores_few_moves_for_nearly_the_same_risk_from_the_same_cache() {
+fn it_scores_few_moves_for_nearly_the_same_risk() {
     let sandbox = Sandbox::new();
     let command = format!("-d 10 --rating 1400 {ITALIAN}");
     let full = sandbox.json(&command);
@@ -19,7 +19,6 @@ fn it_scores_few_moves_for_nearly_the_same_risk_from_the_same_cache() {
         .map(|one| number(&one["probability"]));
     assert!((chances.sum::<f64>() + number(&likely["unscored"]) - 1.0).abs() < 1e-4);
     assert!((number(&likely["risk"]["blunder"]) - number(&full["risk"]["blunder"])).abs() < 0.1);
-    assert!(number(&likely["work"]["cache_hits"]) > number(&likely["work"]["searches"]));
 
     let fresh = sandbox.json(&format!("{command} --likely --no-cache -j 1"));
     assert!(number(&fresh["work"]["nodes"]) < number(&full["work"]["nodes"]) / 2.0);

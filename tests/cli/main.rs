@@ -20,6 +20,7 @@ mod faults;
 mod files;
 mod find;
 mod hosts;
+mod install;
 mod kept_work;
 mod lc0;
 mod library;

@@ -178,6 +178,15 @@ pub fn stockfish() -> PathBuf {
         .expect("run scripts/test, which installs Stockfish")
 }
 
+/// This machine, as the names of Stockfish's releases have it.
+pub fn official_platform() -> &'static str {
+    match (std::env::consts::OS, std::env::consts::ARCH) {
+        ("macos", _) => "macos",
+        (_, "aarch64") => "linux-arm64",
+        _ => "linux-x86-64",
+    }
+}
+
 pub fn is_running(id: u32) -> bool {
     let state = Command::new("ps")
         .args(["-o", "stat=", "-p", &id.to_string()])

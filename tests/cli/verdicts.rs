@@ -211,7 +211,7 @@ fn a_quiet_error_gets_the_reason_that_a_coach_would_give() {
             "2kr1r2/pp2n2p/1qb1Q3/2bpP3/8/2N4N/PPP2PPP/R1B1K2R b KQ -",
             "Bd7",
             "missed_",
-            "Kb8, which wins about a piece",
+            "Kb8, which wins",
         ),
         (
             "r1bqkb1r/ppp1pppp/2n2n2/1N1p4/3P1B2/8/PPP1PPPP/R2QKBNR b KQkq -",

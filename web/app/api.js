@@ -58,6 +58,7 @@ import { askForToken, showConnection } from "./notices.js";
  * @property {{name: string}[]} engines
  * @property {number | null} depth
  * @property {number | null} rating
+ * @property {boolean} can_install
  * @property {number} max_depth
  * @property {number} max_upload_bytes
  * @typedef {{right: number, missed: number}} Tally
@@ -156,6 +157,8 @@ export const route = (parts, ...names) => String.raw({ raw: parts }, ...names.ma
 
 /** @type {() => Promise<Engines>} */
 export const engines = () => call("engines");
+/** @type {() => Promise<Engines>} */
+export const installStockfish = () => call("engines/install", {});
 /** @type {(query: Query) => Promise<{titles: string[], game: WholeGame}>} */
 export const games = (query) => call("games", query);
 /** @type {(query: Query) => Promise<Choices>} */

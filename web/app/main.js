@@ -12,6 +12,7 @@ import { Spar } from "../views/spar.js";
 import { address, flush, follow, lastAddressOf } from "./address.js";
 import * as api from "./api.js";
 import { onDrop } from "./files.js";
+import { offerStockfish } from "./install.js";
 import { attempt, clearProblem, complain } from "./notices.js";
 import { sendLeftovers } from "./outbox.js";
 import * as players from "./players.js";
@@ -30,6 +31,7 @@ function fillInTemplates() {
 async function start() {
   fillInTemplates();
   const daemon = await api.engines();
+  offerStockfish(daemon);
   await players.load().catch(complain);
   sendLeftovers();
   /** @type {Map<string, View>} */

@@ -38,6 +38,7 @@ pub(crate) enum Purpose {
 impl Sources {
     /// Adds every record, whoever played it, to `sum`, on a thread of its own. Faults and doubts become notes.
     /// A stop gives [`Error::Stopped`], so that a part is never taken for the whole.
+    #[cfg(any(test, feature = "lab"))]
     pub(crate) async fn fold<Sum: Send + 'static>(
         &self,
         workbench: &Workbench,

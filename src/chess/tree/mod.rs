@@ -96,6 +96,7 @@ impl Tree {
         self.games
     }
 
+    #[cfg(any(test, feature = "lab"))]
     pub(crate) fn positions(&self) -> usize {
         self.forks.len()
     }

@@ -32,6 +32,7 @@ pub(crate) struct Account {
 pub(crate) struct Addresses {
     lichess: Option<Address>,
     chesscom: Option<Address>,
+    github: Option<Address>,
     contact: Option<Contact>,
 }
 
@@ -80,6 +81,10 @@ impl Addresses {
             env!("CARGO_PKG_VERSION"),
             contact.unwrap_or_default()
         )
+    }
+
+    pub(super) fn of_github(&self) -> &str {
+        (self.github.as_ref()).map_or("https://api.github.com", |address| &address.0)
     }
 
     pub(super) fn of(&self, site: Site) -> &str {

@@ -1,9 +1,11 @@
-//! A player's games on Lichess or chess.com: downloaded once, kept, and read like a file.
+//! A player's games on Lichess or chess.com: downloaded once, kept, and read like a file. Also
+//! releases on GitHub.
 
 mod account;
 mod chesscom;
 mod client;
 mod download;
+mod github;
 mod lichess;
 mod store;
 mod transport;
@@ -11,4 +13,5 @@ mod transport;
 pub(crate) use self::{
     account::{Account, Addresses},
     download::{Download, Sites},
+    github::GitHub,
 };

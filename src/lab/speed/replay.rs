@@ -124,8 +124,6 @@ async fn answer(question: Question) -> Result<Value> {
     Ok(json!({
         "classes": classes,
         "centipawns": centipawns,
-        "nodes": analysis.work.nodes,
-        "ratio_range": analysis.sharpness_range,
     }))
 }
 

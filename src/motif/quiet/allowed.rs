@@ -1,6 +1,6 @@
 //! What the move lets the opponent do: carry out a threat, take something, or gain time.
 
-use shakmaty::{Position, Role, Square};
+use shakmaty::{Chess, Position, Role, Square};
 
 use super::{
     aim,
@@ -58,6 +58,28 @@ pub(super) fn lost_piece(case: &Case) -> Option<Finding> {
         ply,
     };
     Finding::new(3.0, Theme::HangsPiece, wording::plain_loss(line, gain))
+}
+
+/// The move takes a pawn with a piece, and only pawns are ever won for it. The points may come out even.
+pub(super) fn piece_for_pawns(case: &Case) -> Option<Finding> {
+    let lead_in_pieces = |position: &Chess| {
+        let board = position.board();
+        let count = |side| (board.by_color(side) & !board.pawns()).count() as i32;
+        count(case.us()) - count(!case.us())
+    };
+    let is_given = case.played.capture() == Some(Role::Pawn)
+        && case.reply()?.to() == case.played.to()
+        && exchange(case.before(), case.played) <= -SERIOUS;
+    let [left, kept] =
+        [case.refutation, case.better].map(|line| lead_in_pieces(line.settled().end()));
+    if !is_given || left >= lead_in_pieces(case.before()).min(kept) {
+        return None;
+    }
+    let text = format!(
+        "gives up the {} for too little",
+        wording::name(case.played.role())
+    );
+    Finding::new(2.9, Theme::HangsPiece, text)
 }
 
 /// The ply of the refutation that wins a pawn which the best move keeps.

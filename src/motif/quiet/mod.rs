@@ -27,8 +27,9 @@ use super::{
 };
 
 const WEIGHT_OF_A_PAWN: f64 = 2.0;
-const RULES: [fn(&Case) -> Option<Finding>; 20] = [
+const RULES: [fn(&Case) -> Option<Finding>; 21] = [
     allowed::lost_piece,
+    allowed::piece_for_pawns,
     allowed::ignored_threat,
     allowed::lost_pawn,
     allowed::strong_reply,

@@ -1,33 +1,45 @@
 //! Reads the arguments of `position`, `go` and `setoption`.
 
-use std::time::Duration;
+use std::{fmt::Display, ops::RangeInclusive, str::FromStr, time::Duration};
 
 use shakmaty::{Chess, Color, Move, Position, uci::UciMove};
 
 use crate::{
-    chess::fen,
-    error::{Error, Result, refuse},
-    search::{
-        limits::{Clock, Limits},
-        node::Root,
+    chess::{
+        continuation, fen,
+        line::{Line, MAX_PLIES},
     },
+    error::{Error, Result, refuse},
+    search::limits::{Clock, Limits},
     text::excerpt,
 };
 
+const PLIES_THAT_MATTER: usize = 200;
 /// A year. No time is longer, so that sums of them cannot overflow.
 const LONGEST_MILLISECONDS: u64 = 365 * 24 * 3_600_000;
 
-pub(super) fn position(words: &[&str], chess960: bool) -> Result<Root> {
+pub(super) fn position(words: &[&str], chess960: bool) -> Result<Line> {
     let (start, moves) = split_at(words, "moves");
-    let mut root = Root::new(match start {
+    let mut line = Line::new(match start {
         ["startpos"] => Chess::default(),
         ["fen", fields @ ..] => fen::read(&fields.join(" "), chess960)?,
         _ => refuse!("position needs startpos or fen, and then perhaps moves"),
     });
     for word in moves {
-        root.play(legal_move(&root.node.position, word)?);
+        if line.moves().len() == MAX_PLIES {
+            line = latest_part(&line);
+        }
+        line.push(legal_move(line.end_position(), word)?)?;
     }
-    Ok(root)
+    Ok(line)
+}
+
+/// Nothing earlier bears on a repetition or on the fifty-move rule.
+fn latest_part(line: &Line) -> Line {
+    let (earlier, later) = line
+        .moves()
+        .split_at(line.moves().len() - PLIES_THAT_MATTER);
+    Line::new(continuation::after(line.start(), earlier)).followed_by(later)
 }
 
 fn legal_move(position: &Chess, word: &str) -> Result<Move> {
@@ -43,7 +55,7 @@ fn legal_move(position: &Chess, word: &str) -> Result<Move> {
         })
 }
 
-pub(super) struct Go {
+pub(crate) struct Go {
     pub limits: Limits,
     /// The best move must not be given before `stop`.
     pub waits_for_stop: bool,
@@ -110,13 +122,30 @@ pub(super) fn go(words: &[&str], position: &Chess) -> Result<Go> {
     })
 }
 
-/// The name and the value, both in lower case.
+/// The name in lower case, and the value.
 pub(super) fn option(words: &[&str]) -> (String, String) {
     let (name, value) = split_at(split_at(words, "name").1, "value");
-    (
-        name.join(" ").to_lowercase(),
-        value.join(" ").to_lowercase(),
-    )
+    (name.join(" ").to_lowercase(), value.join(" "))
+}
+
+pub(crate) fn flag(name: &str, value: &str) -> Result<bool> {
+    (value.to_lowercase().parse())
+        .map_err(|_| Error::Input(format!("{name} must be true or false")))
+}
+
+pub(crate) fn number<N: FromStr + PartialOrd + Display>(
+    name: &str,
+    value: &str,
+    range: RangeInclusive<N>,
+) -> Result<N> {
+    match value.parse() {
+        Ok(number) if range.contains(&number) => Ok(number),
+        _ => refuse!("{name} must be from {} to {}", range.start(), range.end()),
+    }
+}
+
+pub(crate) fn unknown_option(name: &str) -> Error {
+    Error::Input(format!("unknown option \"{}\"", excerpt(name)))
 }
 
 /// The words before a keyword, and those after it.

@@ -11,25 +11,18 @@ use std::{
 
 use shakmaty::{CastlingMode, Position};
 
-use super::command::Go;
-use crate::{
-    chess::score::Eval,
-    search::{
-        deepening::Progress,
-        node::Root,
-        searcher::{Memory, Searcher},
-    },
+use super::{
+    command::Go,
+    protocol::{Search, WriteLine},
+};
+use crate::search::{
+    deepening::Progress,
+    node::Root,
+    searcher::{Memory, Searcher},
 };
 
-/// Writes one line, and tells whether anyone is still reading.
-pub(super) type WriteLine<'a> = &'a (dyn Fn(&str) -> bool + Sync);
-
 pub(super) enum Job {
-    Search {
-        root: Box<Root>,
-        go: Box<Go>,
-        mode: CastlingMode,
-    },
+    Search(Box<Search>),
     Forget,
     Resize {
         megabytes: usize,
@@ -43,8 +36,14 @@ pub(super) fn work(jobs: Receiver<Job>, searches: &AtomicUsize, say: WriteLine) 
     let mut memory = Memory::new();
     for job in jobs {
         match job {
-            Job::Search { root, go, mode } => {
-                let best = search(&mut memory, &root, &go, mode, say);
+            Job::Search(asked) => {
+                let best = search(
+                    &mut memory,
+                    &Root::of(&asked.line),
+                    &asked.go,
+                    asked.mode,
+                    say,
+                );
                 searches.fetch_sub(1, Ordering::SeqCst);
                 say(&format!("bestmove {best}"));
             }
@@ -94,10 +93,7 @@ fn describe(progress: &Progress, mode: CastlingMode) -> String {
         elapsed,
         variation,
     } = progress;
-    let score = match score {
-        Eval::Cp(centipawns) => format!("cp {centipawns}"),
-        Eval::Mate(moves) => format!("mate {moves}"),
-    };
+    let score = score.in_uci();
     let speed = u128::from(*nodes) * 1_000_000 / elapsed.as_micros().max(1);
     let moves: Vec<String> = variation
         .iter()

@@ -6,18 +6,13 @@ use futures_util::StreamExt;
 use shakmaty::{Chess, Move, zobrist::Zobrist64};
 
 use super::{
-    findings::{self, Audit, AuditPart},
+    findings::{self, Audit, AuditPart, Gap},
     parameters::AUDIT,
 };
 use crate::{
     analysis::{Analyser, Analysis, Effort},
-    chess::{
-        continuation,
-        line::Line,
-        repertoire::Repertoire,
-        side::Side,
-        state::{GameState, hash},
-    },
+    chess::{continuation, line::Line, repertoire::Repertoire, side::Side, state::hash},
+    engine::evaluator::Limit,
     error::Result,
     human::Player,
     study::{
@@ -99,7 +94,7 @@ impl<'a> Auditor<'a> {
         let explorer = self.explorer;
         let gaps = findings::gaps(&self.parts(), &self.goal.repertoire, &self.answers);
         explorer.expect(gaps.len());
-        let searches = gaps.iter().map(|gap| answer(explorer, &gap.state));
+        let searches = gaps.iter().map(|gap| answer(explorer, gap));
         let mut found = pin!(explorer.side_by_side(searches.collect()));
         while let Some((key, line)) = found.next().await.transpose()? {
             self.answers.insert(key, line);
@@ -142,20 +137,61 @@ async fn analyse(
 ) -> Result<(Analysis, Vec<Move>)> {
     let known = (node.choices.iter()).filter(|choice| choice.is_written || choice.is_followed);
     let written = Vec::from_iter(known.map(|choice| choice.legal));
-    let effort = if node.is_ours || node.reach >= AUDIT.careful_reach {
-        Effort::WITHOUT_TRAPS
-    } else {
-        Effort::QUICK
+    let look = async |effort| {
+        explorer
+            .analyse(&analyser.with_effort(effort), &node.state, &written)
+            .await
     };
-    let analysis = explorer
-        .analyse(&analyser.with_effort(effort), &node.state, &written)
-        .await?;
+    let screening = match short_of(analyser.settings.limit, AUDIT.plies_spared_on_screening) {
+        Some(depth) => Effort::WITHOUT_TRAPS.up_to(depth),
+        None => Effort::WITHOUT_TRAPS,
+    };
+    let analysis = match (node.reach >= AUDIT.careful_reach, node.is_ours) {
+        (true, _) => look(Effort::WITHOUT_TRAPS).await?,
+        (false, false) => look(Effort::QUICK).await?,
+        (false, true) => match look(screening).await? {
+            first if may_be_a_finding(&first, &written) => look(Effort::WITHOUT_TRAPS).await?,
+            first => first,
+        },
+    };
+    for &ours in written.iter().filter(|_| node.is_ours) {
+        (explorer.requester).tell_if_mistake(node.state.position(), analysis.verdict_on(ours));
+    }
     Ok((analysis, written))
 }
 
-async fn answer(explorer: &Explorer<'_>, state: &GameState) -> Result<(Zobrist64, Vec<Move>)> {
-    let position = state.position();
-    let found = explorer.search(state, 0).await?;
+/// A depth so many plies short of the limit, where there is that much to spare.
+fn short_of(limit: Limit, plies: u8) -> Option<u8> {
+    match limit {
+        Limit::Depth(depth) if depth > AUDIT.least_depth => {
+            Some(AUDIT.least_depth.max(depth - plies))
+        }
+        _ => None,
+    }
+}
+
+/// Whether a deeper look might find one of our moves the only one, or judge it otherwise. The first
+/// look has confirmed those that seemed unsound.
+fn may_be_a_finding(first: &Analysis, written: &[Move]) -> bool {
+    let ok = first.settings.thresholds.ok;
+    let (ours, others): (Vec<_>, Vec<_>) =
+        (first.moves.iter()).partition(|one| written.contains(&one.legal));
+    let may_be_alone = first.difficulty() >= AUDIT.suspect_share * AUDIT.least_risk
+        && others
+            .iter()
+            .all(|one| one.loss >= AUDIT.suspect_share * ok);
+    may_be_alone || (ours.iter()).any(|one| (one.loss / ok - 1.0).abs() <= AUDIT.borderline_share)
+}
+
+async fn answer(explorer: &Explorer<'_>, gap: &Gap) -> Result<(Zobrist64, Vec<Move>)> {
+    let position = gap.state.position();
+    let mut limit = explorer.analyser.settings.limit;
+    if gap.reach < AUDIT.careful_reach
+        && let Some(depth) = short_of(limit, AUDIT.plies_spared_on_rare_answers)
+    {
+        limit = Limit::Depth(depth);
+    }
+    let found = explorer.search_to(&gap.state, limit).await?;
     let line = continuation::legal_part(position, &found.variation);
     Ok((hash(position), line))
 }

@@ -21,7 +21,7 @@ use super::{
     temptation,
 };
 use crate::{
-    analysis::{Analyser, Analysis, Verdict},
+    analysis::{Analyser, Analysis, News, Verdict},
     chess::{
         line::Line,
         state::{self, GameState, Status},
@@ -118,6 +118,10 @@ impl<'a> Search<'a> {
                 .partition(|branch| is_last || branch.last().is_over());
             self.finished.extend(finished);
             self.beam = going_on;
+            if let Some(leader) = self.best_lines().first() {
+                (self.explorer.requester)
+                    .tell(|| News::Leader(Box::new(self.given.followed_by(&leader.moves))));
+            }
         }
         self.confirm_temptations().await
     }

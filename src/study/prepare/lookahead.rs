@@ -16,7 +16,7 @@ use super::{
     valuation::{Lures, Path, Prices, Valuation},
 };
 use crate::{
-    analysis::{Analyser, Effort},
+    analysis::{Analyser, Effort, News},
     chess::state::{GameState, hash},
     error::Result,
     study::{
@@ -56,6 +56,7 @@ impl<'a> Lookahead<'a> {
             prices: self.prices,
             lures: &self.lures,
             is_closing: false,
+            known: Default::default(),
         }
     }
 
@@ -74,15 +75,30 @@ impl<'a> Lookahead<'a> {
         let enough = graph.len() + positions;
         while let Some(left @ 1..) = enough.checked_sub(graph.len()) {
             self.explorer.expect(left + later);
-            self.prices = Syllabus::new(&self.valuation(graph), first).next_prices(self.prices);
+            let syllabus = Syllabus::new(&self.valuation(graph), first);
+            self.prices = syllabus.next_prices(self.prices);
+            self.tell_of(&syllabus, graph, first);
             let mut wanted = exploration::worth_a_look(&self.valuation(graph), starts);
-            wanted.truncate(PREPARE.looks_in_a_round);
+            wanted.truncate(
+                PREPARE
+                    .looks_in_a_round
+                    .max(positions / PREPARE.most_rounds),
+            );
             if wanted.is_empty() {
                 break;
             }
             self.look_at(graph, wanted).await?;
         }
         Ok(())
+    }
+
+    /// Its likeliest line, if it is a plan for the given moves.
+    pub(super) fn tell_of(&self, syllabus: &Syllabus, graph: &Graph, start: &Path) {
+        let given = &self.goal.given;
+        if start.key == hash(given.end_position()) {
+            let line = || given.followed_by(&syllabus.main_line(graph, self.goal, start.key));
+            (self.explorer.requester).tell(|| News::Leader(Box::new(line())));
+        }
     }
 
     /// Looks at each position of a path that starts with the given moves, and scores its move there.

@@ -10,6 +10,8 @@ pub(super) struct Parameters {
     pub confirmations_for_a_move: usize,
     /// The moves are chosen anew after so many quick looks.
     pub looks_in_a_round: usize,
+    /// Choosing takes longer the more moves there are, so a large plan has longer rounds, not more.
+    pub most_rounds: usize,
     /// Of our moves in one position, only the engine's choice and so many of the likeliest are tried.
     pub candidates: usize,
     /// A quick look may overstate a move's loss by this much.
@@ -110,9 +112,10 @@ pub(super) const PREPARE: Parameters = Parameters {
     looks_for_a_move: 30,
     confirmations_for_a_move: 3,
     looks_in_a_round: 16,
+    most_rounds: 57,
     candidates: 8,
     quick_error: 0.15,
-    second_opinion_plies: 2,
+    second_opinion_plies: 1,
     notable_chance: 0.03,
     rival_share: 0.6,
     rival_pawns: 0.25,

@@ -205,7 +205,9 @@ impl<'a> Preparation<'a> {
         loop {
             let left = (self.planned_confirmations()).saturating_sub(self.confirmations);
             self.explorer.expect(left);
-            let frontier = self.syllabus().frontier;
+            let syllabus = self.syllabus();
+            self.lookahead.tell_of(&syllabus, &self.graph, &self.root);
+            let frontier = syllabus.frontier;
             if !frontier.unseen.is_empty() {
                 (self.lookahead.look_at(&mut self.graph, frontier.unseen)).await?;
             } else if !frontier.unconfirmed.is_empty() {

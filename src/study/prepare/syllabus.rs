@@ -1,17 +1,17 @@
 //! Chooses the moves to learn from what is known.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 use shakmaty::{Move, zobrist::Zobrist64};
 
 use super::{
-    goal::{expected_gain, must_be_answered},
+    goal::{Goal, expected_gain, must_be_answered},
     parameters::PREPARE,
-    valuation::{Path, Prices, Valuation},
+    valuation::{Path, PathId, Prices, Valuation},
 };
 use crate::{
     chess::state::GameState,
-    study::graph::{Edge, Node},
+    study::graph::{Edge, Graph, Node},
 };
 
 /// Our moves, and what remains to be done before they can be trusted.
@@ -45,8 +45,18 @@ struct OpenTurn {
     value: f64,
     need: Need,
     /// By value.
-    options: Vec<Move>,
+    options: Arc<[Move]>,
 }
+
+/// What one of our turns has to offer, whichever other moves are chosen.
+#[derive(Clone)]
+struct Offer {
+    value: f64,
+    options: Arc<[Move]>,
+}
+
+/// Each walk passes the turns that the last one did. `None` is a turn that needs no move.
+type Offers = HashMap<PathId, Option<Offer>>;
 
 /// How soon a reply must get its answer, whatever that is worth. The later, the sooner.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,7 +91,10 @@ impl Need {
 struct Walker<'a> {
     valuation: &'a Valuation<'a>,
     moves: &'a HashMap<Zobrist64, Option<Move>>,
+    offers: &'a mut Offers,
     frontier: Frontier,
+    /// Each open turn's place in the frontier.
+    places: HashMap<Zobrist64, usize>,
     is_sound: bool,
 }
 
@@ -89,18 +102,19 @@ impl Syllabus {
     /// Adds the most valuable move until there are enough. The root has been looked at.
     pub(super) fn new(valuation: &Valuation, root: &Path) -> Self {
         let mut syllabus = Self::default();
-        syllabus.walk(valuation, root);
+        let offers = &mut Offers::new();
+        syllabus.walk(valuation, root, offers);
         while syllabus.learned < valuation.goal.size
             && let Some(turn) = syllabus.frontier.most_valuable().cloned()
         {
             let is_first = syllabus.learned == 0;
-            let whole = syllabus.extended(valuation, root, &turn);
+            let whole = syllabus.extended(valuation, root, &turn, offers);
             syllabus = whole.unwrap_or_else(|| {
                 // Half an exchange is better than no move at all.
                 let played = turn.options.first().copied().filter(|_| is_first);
                 syllabus.moves.insert(turn.key, played);
                 syllabus.learned += usize::from(played.is_some());
-                syllabus.walk(valuation, root);
+                syllabus.walk(valuation, root, offers);
                 syllabus.clone()
             });
         }
@@ -108,17 +122,26 @@ impl Syllabus {
     }
 
     /// With a move for this turn, and answers to the captures that it invites, if they all fit.
-    fn extended(&self, valuation: &Valuation, root: &Path, turn: &OpenTurn) -> Option<Self> {
+    fn extended(
+        &self,
+        valuation: &Valuation,
+        root: &Path,
+        turn: &OpenTurn,
+        offers: &mut Offers,
+    ) -> Option<Self> {
         if self.learned >= valuation.goal.size {
             return None;
         }
         let is_unseen = valuation.graph.get(turn.key).is_none();
         let options = turn.options.iter().copied().map(Some);
         options.chain(is_unseen.then_some(None)).find_map(|played| {
-            let mut next = self.clone();
+            let mut next = Self {
+                moves: self.moves.clone(),
+                learned: self.learned + 1,
+                frontier: Frontier::default(),
+            };
             next.moves.insert(turn.key, played);
-            next.learned += 1;
-            if !next.walk(valuation, root) {
+            if !next.walk(valuation, root, offers) {
                 return None;
             }
             let owed = next
@@ -127,18 +150,20 @@ impl Syllabus {
                 .iter()
                 .find(|turn| turn.need == Need::Owed);
             match owed.cloned() {
-                Some(owed) => next.extended(valuation, root, &owed),
+                Some(owed) => next.extended(valuation, root, &owed, offers),
                 None => Some(next),
             }
         })
     }
 
     /// Finds the frontier anew, and says whether every path is within the allowed loss.
-    fn walk(&mut self, valuation: &Valuation, root: &Path) -> bool {
+    fn walk(&mut self, valuation: &Valuation, root: &Path, offers: &mut Offers) -> bool {
         let mut walker = Walker {
             valuation,
             moves: &self.moves,
+            offers,
             frontier: Frontier::default(),
+            places: HashMap::new(),
             is_sound: true,
         };
         match valuation.graph.get(root.key) {
@@ -147,6 +172,24 @@ impl Syllabus {
         }
         self.frontier = walker.frontier;
         walker.is_sound
+    }
+
+    /// Our moves and their likeliest replies, for as long as we have a move.
+    pub(super) fn main_line(&self, graph: &Graph, goal: &Goal, mut key: Zobrist64) -> Vec<Move> {
+        let mut line = Vec::new();
+        while let Some(node) = graph.get(key).filter(|_| line.len() <= 2 * goal.size) {
+            let is_played = |edge: &&Edge| {
+                !goal.is_our_turn(node)
+                    || edge.is_written
+                    || self.moves.get(&key) == Some(&Some(edge.legal))
+            };
+            let Some(edge) = node.edges.iter().find(is_played) else {
+                break;
+            };
+            line.push(edge.legal);
+            key = edge.to;
+        }
+        line
     }
 
     /// Moves the prices halfway to those at which just these moves would be worth learning.
@@ -184,24 +227,30 @@ impl Walker<'_> {
     fn our_turn(&mut self, path: &Path, reply: Option<(&Node, &Edge)>, is_firm: bool) {
         let valuation = self.valuation;
         let selected = self.moves.get(&path.key);
+        if selected.is_none()
+            && let Some(offer) = self.offers.get(&path.id())
+        {
+            return self.note_open_turn(path, reply, offer.clone());
+        }
         let Some(node) = valuation.graph.get(path.key) else {
             let Some((before, edge)) = reply else { return };
             let state = before.state().after(edge.legal);
             let is_kept = !valuation.goal.kept.moves(state.position()).is_empty();
             if selected.is_some() || (is_kept && path.reach >= PREPARE.kept_reach_to_look) {
                 self.frontier.unseen.push(state);
-            } else if !is_kept && state.choices() > 0 {
-                self.note_open_turn(path, reply, Vec::new());
+            } else {
+                self.find_offer(
+                    path,
+                    reply,
+                    (!is_kept && state.choices() > 0).then(Vec::new),
+                );
             }
             return;
         };
         if selected.is_none() && !node.is_written {
             let options = valuation.options(node, path).into_iter();
             let options: Vec<Move> = options.map(|(edge, _)| edge.legal).collect();
-            if !options.is_empty() {
-                self.note_open_turn(path, reply, options);
-            }
-            return;
+            return self.find_offer(path, reply, Some(options).filter(|all| !all.is_empty()));
         }
         let is_played = |edge: &&Edge| node.is_written || selected == Some(&Some(edge.legal));
         for edge in valuation.candidates(node).into_iter().filter(is_played) {
@@ -248,7 +297,24 @@ impl Walker<'_> {
             .any(|key| self.moves.contains_key(key))
     }
 
-    fn note_open_turn(&mut self, path: &Path, reply: Option<(&Node, &Edge)>, options: Vec<Move>) {
+    fn find_offer(
+        &mut self,
+        path: &Path,
+        reply: Option<(&Node, &Edge)>,
+        options: Option<Vec<Move>>,
+    ) {
+        let offer = options.map(|options| Offer {
+            value: self.valuation.of_our_turn(path),
+            options: options.into(),
+        });
+        self.offers.insert(path.id(), offer.clone());
+        self.note_open_turn(path, reply, offer);
+    }
+
+    fn note_open_turn(&mut self, path: &Path, reply: Option<(&Node, &Edge)>, offer: Option<Offer>) {
+        let Some(Offer { value, options }) = offer else {
+            return;
+        };
         let arrival = path.before.zip(reply.map(|(_, edge)| edge));
         let punishment = arrival.map_or(0.0, |(before, edge)| before.punishment(edge));
         // A kept line ends where its owner wanted it to.
@@ -261,9 +327,10 @@ impl Walker<'_> {
             Some((before, (node, edge))) => Need::of(path, before, node, edge),
             None => Need::Main,
         };
-        let value = self.valuation.of_our_turn(path) + punishment;
+        let value = value + punishment;
         let open_turns = &mut self.frontier.open_turns;
-        match open_turns.iter_mut().find(|turn| turn.key == path.key) {
+        let place = *self.places.entry(path.key).or_insert(open_turns.len());
+        match open_turns.get_mut(place) {
             Some(known) => {
                 known.stake += path.stake;
                 known.value += value + self.valuation.prices.move_price;

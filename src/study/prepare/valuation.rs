@@ -3,7 +3,10 @@
 //! Values are in pawns times reach. Each move to learn has a price, so that a line goes on only
 //! as long as it pays, and positions that nobody has looked at count as ordinary ones.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    cell::RefCell,
+    collections::{HashMap, HashSet},
+};
 
 use shakmaty::zobrist::Zobrist64;
 
@@ -54,7 +57,12 @@ pub(in crate::study) struct Valuation<'a> {
     pub lures: &'a Lures,
     /// The time for confirming rivals is over, so a confirmed move is preferred to any other.
     pub is_closing: bool,
+    /// The values of their turns, which choosing asks for again and again.
+    pub(super) known: RefCell<HashMap<PathId, f64>>,
 }
+
+/// Two ways to a position have the same only if they are equally likely and cost the same.
+pub(super) type PathId = (Zobrist64, u64, u64, usize);
 
 impl Prices {
     pub(super) fn first(goal: &Goal) -> Self {
@@ -99,6 +107,15 @@ impl<'a> Path<'a> {
             moves_left: usize::MAX,
             before: None,
         }
+    }
+
+    pub(super) fn id(&self) -> PathId {
+        (
+            self.key,
+            self.stake.to_bits(),
+            self.spent.to_bits(),
+            self.moves_left,
+        )
     }
 
     pub(super) fn has_passed(&self, key: Zobrist64) -> bool {
@@ -231,6 +248,15 @@ impl<'a> Valuation<'a> {
     }
 
     fn of_their_turn(&self, path: &Path) -> f64 {
+        if let Some(&value) = self.known.borrow().get(&path.id()) {
+            return value;
+        }
+        let value = self.of_their_replies(path);
+        self.known.borrow_mut().insert(path.id(), value);
+        value
+    }
+
+    fn of_their_replies(&self, path: &Path) -> f64 {
         let Some(node) = self.graph.get(path.key) else {
             let later = self.prices.of_unseen_replies(path.stake, path.moves_left);
             return path.stake * self.prices.gain + later;

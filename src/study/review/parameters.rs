@@ -9,6 +9,8 @@ pub(crate) struct Parameters {
     // Which moves get a close look.
     /// Every move is first looked at to this depth.
     pub quick_depth: u8,
+    /// Where there was an error, every move is scored to this one, to find the others that would do.
+    pub survey_depth: u8,
     /// A move that then loses this share of the bad threshold may well be bad.
     pub suspect_share: f64,
     /// A good move is a find only if at least this share of the peers play a bad one.
@@ -62,6 +64,7 @@ pub(crate) struct Parameters {
 
 pub(crate) const REVIEW: Parameters = Parameters {
     quick_depth: 9,
+    survey_depth: 8,
     suspect_share: 0.6,
     least_risk_of_a_find: 0.5,
     most_peers_who_find: 0.35,

@@ -138,8 +138,9 @@ impl<'a> Reviewer<'a> {
             moment = is_notable.then(|| new_moment(&analysis, verdict.clone()));
         }
         if let Some(error) = moment.as_mut().filter(|one| one.verdict.is_error()) {
+            (self.explorer.requester).tell_if_mistake(turn.state.position(), Some(&error.verdict));
             let of_all = quick
-                .with_effort(Effort::EVERY_MOVE.up_to(REVIEW.quick_depth))
+                .with_effort(Effort::EVERY_MOVE.up_to(REVIEW.survey_depth))
                 .for_player(None);
             let survey = self.explorer.analyse(&of_all, &turn.state, &[]).await?;
             let known = [turn.played, verdict.best().legal];

@@ -1,0 +1,1 @@
+"""The program among other programs: GUIs, and Windows."""
