@@ -11,7 +11,10 @@ use super::{
     settings::Settings,
 };
 use crate::{
-    chess::score::{Mover, Score},
+    chess::{
+        score::{Mover, Score},
+        state::is_pawn_ending,
+    },
     engine::evaluator::{Enough, Limit},
     metric::{
         confirmation::{self, Boundaries},
@@ -156,7 +159,9 @@ impl Question<'_> {
                 }));
             }
             // A race is won or lost beyond a shallow search, and a deep one costs little there.
-            Shortcut::WhenPlain(_) | Shortcut::WhenPlainAndDeep(_) if self.is_pawn_ending() => {
+            Shortcut::WhenPlain(_) | Shortcut::WhenPlainAndDeep(_)
+                if is_pawn_ending(self.state.position()) =>
+            {
                 return None;
             }
             Shortcut::WhenPlain(outlook) | Shortcut::WhenPlainAndDeep(outlook) => (outlook, None),
@@ -188,11 +193,6 @@ impl Question<'_> {
             };
             trend.is_settled(outlook, boundaries, full_depth) || chance.is_some_and(matters_no_more)
         }))
-    }
-
-    fn is_pawn_ending(&self) -> bool {
-        let board = self.state.position().board();
-        board.occupied() == board.kings() | board.pawns()
     }
 
     /// A search that goes on from where a move's last one ended, until its score is steady. It is

@@ -246,6 +246,11 @@ pub(crate) fn hash(position: &Chess) -> Zobrist64 {
     position.zobrist_hash(EnPassantMode::Legal)
 }
 
+pub(crate) fn is_pawn_ending(position: &Chess) -> bool {
+    let board = position.board();
+    board.occupied() == board.kings() | board.pawns()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

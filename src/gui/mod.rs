@@ -8,7 +8,7 @@ mod settings;
 
 use std::{io::BufRead, sync::Arc, time::Instant};
 
-use shakmaty::{Move, Position};
+use shakmaty::Move;
 use tokio::sync::mpsc::{self, UnboundedSender};
 
 pub(crate) use self::settings::Mode;
@@ -19,7 +19,7 @@ use crate::{
     error::Result,
     search::{
         quick::{self, Lookahead},
-        uci::protocol::{self, Engine, Search, info_string},
+        uci::protocol::{self, Engine, Search, game_over, info_string},
     },
 };
 
@@ -166,12 +166,7 @@ impl Desk {
         let (state, limits) = (search.line.end(), &search.go.limits);
         let mut best = None;
         if state.played_on().status() != Status::Playing {
-            let kind = if state.position().is_checkmate() {
-                "mate"
-            } else {
-                "cp"
-            };
-            (self.say)(&format!("info depth 0 score {kind} 0"));
+            (self.say)(game_over(state.position()));
         } else {
             let thinking = self.think(search, settings, control, &mut best);
             let in_time = async {

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::chess::{
     score::{Eval, Mover, Score},
-    state::{GameState, Status},
+    state::{GameState, Status, is_pawn_ending},
 };
 
 /// From this many centipawns on, a position is taken to be won.
@@ -273,12 +273,8 @@ impl Mistake<'_> {
         let before = self.best_score.clamped_centipawns();
         let after = self.score.clamped_centipawns();
         let is_ruined = after <= -WON && before >= -2 * LEVEL && self.loss() >= 2 * LEVEL;
-        let has_pieces = |position: &Chess| {
-            let board = position.board();
-            board.occupied() != board.kings() | board.pawns()
-        };
-        let trades_down = has_pieces(self.state.position())
-            && (0..refutation.moves.len().min(3)).any(|ply| !has_pieces(refutation.after(ply)));
+        let trades_down = !is_pawn_ending(self.state.position())
+            && (0..refutation.moves.len().min(3)).any(|ply| is_pawn_ending(refutation.after(ply)));
         let text = if is_ruined && trades_down {
             "allows a trade into a lost pawn ending"
         } else if is_ruined && self.throws_win() {

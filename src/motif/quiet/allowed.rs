@@ -70,9 +70,12 @@ pub(super) fn piece_for_pawns(case: &Case) -> Option<Finding> {
     let is_given = case.played.capture() == Some(Role::Pawn)
         && case.reply()?.to() == case.played.to()
         && exchange(case.before(), case.played) <= -SERIOUS;
+    if !is_given {
+        return None;
+    }
     let [left, kept] =
         [case.refutation, case.better].map(|line| lead_in_pieces(line.settled().end()));
-    if !is_given || left >= lead_in_pieces(case.before()).min(kept) {
+    if left >= lead_in_pieces(case.before()).min(kept) {
         return None;
     }
     let text = format!(

@@ -7,7 +7,10 @@ use super::{
     king,
     pieces::mobility,
 };
-use crate::motif::{material::points, reason::Theme, wording};
+use crate::{
+    chess::state::is_pawn_ending,
+    motif::{material::points, reason::Theme, wording},
+};
 
 /// Two pieces of one worth that come off the board.
 #[derive(Clone, Copy, PartialEq)]
@@ -64,7 +67,7 @@ pub(super) fn bad_trade(case: &Case) -> Option<Finding> {
     let after = case.ends(if is_at_once { 2 } else { 3 })[0];
     let board = after.board();
     let [pressure_left, pressure] = king::dangers(case, !us);
-    let circumstance = if board.occupied() == board.kings() | board.pawns() {
+    let circumstance = if is_pawn_ending(after) {
         Some(" into a worse pawn ending")
     } else if pressure >= king::NOTABLE_DANGER
         && pressure - pressure_left >= king::NOTABLE_DIFFERENCE

@@ -54,6 +54,14 @@ pub(crate) fn info_string(message: &str) -> String {
     format!("info string {}", printable(&message.replace('\n', " ")))
 }
 
+/// What is said in place of a search, where the game is over.
+pub(crate) fn game_over(position: &Chess) -> &'static str {
+    match position.is_checkmate() {
+        true => "info depth 0 score mate 0",
+        false => "info depth 0 score cp 0",
+    }
+}
+
 /// Obeys commands until `quit`. At the end of input, a search with a limit is left to finish.
 pub(crate) fn listen(mut input: impl BufRead, say: WriteLine, engine: &mut impl Engine) {
     let mut listener = Listener {

@@ -9,11 +9,11 @@ use std::{
     time::Duration,
 };
 
-use shakmaty::{CastlingMode, Position};
+use shakmaty::CastlingMode;
 
 use super::{
     command::Go,
-    protocol::{Search, WriteLine},
+    protocol::{Search, WriteLine, game_over},
 };
 use crate::search::{
     deepening::Progress,
@@ -71,12 +71,7 @@ fn search(memory: &mut Memory, root: &Root, go: &Go, mode: CastlingMode, say: Wr
     let best = Searcher::new(memory, root, &go.limits, &heartbeat)
         .run(|progress| tell(describe(progress, mode)));
     if best.is_none() {
-        let score = if root.node.position.is_check() {
-            "mate"
-        } else {
-            "cp"
-        };
-        tell(format!("info depth 0 score {score} 0"));
+        tell(game_over(&root.node.position).to_owned());
     }
     while go.waits_for_stop && !go.limits.stop.load(Ordering::Relaxed) {
         thread::sleep(Duration::from_millis(2));
