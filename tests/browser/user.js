@@ -41,14 +41,14 @@ export function seen(selector) {
   return until(() => browser.executeScript(first, selector), `${selector} is not there`);
 }
 
-/** What was drawn again under the pointer is looked for once more. */
+/** What was drawn again or hidden under the pointer is looked for once more. */
 export async function click(selector) {
   await until(async () => {
     try {
       await (await seen(selector)).click();
       return true;
     } catch (error) {
-      if (error.name !== "StaleElementReferenceError") throw error;
+      if (!["StaleElementReferenceError", "ElementNotInteractableError"].includes(error.name)) throw error;
     }
   });
 }
