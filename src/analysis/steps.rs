@@ -173,9 +173,16 @@ fn confirm(scores: &Scores, moves: &[Move], are_traps: bool) -> Vec<Wanted> {
     let question = scores.question;
     let best = scores.best();
     let boundaries = Boundaries::new(&scores.thresholds(), best.score);
-    let suspects = Vec::from_iter(scores.moves[1..].iter().filter(|one| {
-        moves.contains(&one.legal) && !one.is_certain() && boundaries.may_be_a_mistake(one.score)
-    }));
+    let are_traps_in_lanes = are_traps && question.is_steadied();
+    // A move that is ok is among the traps because so many play it. The report's story hangs on
+    // it, and only the full depth tells more than its lane did.
+    let is_close_call =
+        |one: &ScoredMove| are_traps_in_lanes && boundaries.is_close_call(one.score);
+    let suspects = Vec::from_iter(
+        (scores.moves[1..].iter())
+            .filter(|one| moves.contains(&one.legal) && !one.is_certain())
+            .filter(|one| boundaries.may_be_a_mistake(one.score) || is_close_call(one)),
+    );
     if question.is_exact || suspects.is_empty() {
         return Vec::new();
     }
@@ -185,7 +192,7 @@ fn confirm(scores: &Scores, moves: &[Move], are_traps: bool) -> Vec<Wanted> {
         return vec![question.deeper(suspects.collect())];
     }
     let confirmation = |one| {
-        if are_traps && question.is_steadied() {
+        if are_traps_in_lanes && !is_close_call(one) {
             return question.checking_trap(one, boundaries);
         }
         let spared_plies = u8::from(is_in_haste) * PLIES_SPARED_ON_TRAPS;

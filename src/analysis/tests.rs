@@ -122,6 +122,19 @@ fn a_move_that_a_deeper_search_clears_is_neither_a_trap_nor_a_mistake() {
 }
 
 #[test]
+fn a_favourite_that_is_a_close_call_gets_the_full_depth() {
+    for (chance, traps) in [(0.5, 1), (0.1, 0)] {
+        let evaluator = one_line("g4", |depth| if depth < 15 { -25 } else { -70 });
+        let human = FakeHuman {
+            favourite: "g4",
+            chance,
+        };
+        let analysis = analyse(&analyser(evaluator, 15, Some(human)), &state(""));
+        assert_eq!(analysis.traps.len(), traps);
+    }
+}
+
+#[test]
 fn only_likely_moves_are_scored_with_the_best_and_the_one_played() {
     let evaluator = FakeEvaluator::scripted(&[("", 30), ("d4", 30), ("g4", -300), ("f3", -200)]);
     let human = FakeHuman {

@@ -21,6 +21,8 @@ const MOST_PLIES_TO_SETTLE: u8 = 3;
 
 /// A move that is ok by less than this is looked at again if it is played.
 const NARROWLY_OK: f64 = 15.0;
+/// Of the moves that a lane finds ok by less than this, a fifth or more are mistakes at the full depth.
+const CLOSE_CALL: f64 = 30.0;
 /// A move is plainly bad if it has been so far beyond the threshold at three depths running.
 const PLAINLY_BAD: f64 = 130.0;
 const NEAR_THE_THRESHOLD: f64 = 40.0;
@@ -118,6 +120,11 @@ impl Boundaries {
 
     pub(crate) fn may_be_a_mistake(self, score: Score<Mover>) -> bool {
         f64::from(score.clamped_centipawns()) <= self.not_ok + NARROWLY_OK
+    }
+
+    pub(crate) fn is_close_call(self, score: Score<Mover>) -> bool {
+        let margin = f64::from(score.clamped_centipawns()) - self.not_ok;
+        margin > 0.0 && margin <= CLOSE_CALL
     }
 
     fn is_near(self, score: Score<Mover>) -> bool {
