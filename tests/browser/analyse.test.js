@@ -75,7 +75,7 @@ test("the table, the move list and the verdict say the same of a move", async ()
   await settled(10);
   await enter(TYPING, "Bc3");
   await shows(CURRENT, "Bc3");
-  await until(async () => (await text("#remark")).startsWith("25. Bc3"), "a final verdict on the move");
+  await shows("#remark:not(.faint)", "25. Bc3");
   const remark = (await text("#verdict")).trim();
   await click(`${VIEW} [aria-label="One move back"]`);
   await until(async () => (await count(CURRENT)) === 0);
